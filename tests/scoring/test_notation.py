@@ -1,0 +1,57 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sikwu.scoring import InputError, score
+from sikwu.scoring.notation import format_hand, parse_hand
+
+CLEAN = "234m55p [123s] (9999p) [777z] 15f"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        CLEAN.upper(),
+        "\ufeff" + CLEAN + "\r\n",
+        "51f[777z](9999p)[3s1s2s]5p432m5p",
+        "2 3 4 m, 5p 5p,\u00a0[ 123s ] ( 9999p )\t[777z] 1f 5f",
+        "２３４ｍ５５ｐ　【１２３ｓ】（９９９９ｐ）［７７７ｚ］１５ｆ",
+    ],
+)
+def test_typing_habits_change_nothing(typed):
+    assert parse_hand(typed) == parse_hand(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        (" ", "empty"),
+        ("123", "'123'"),
+        ("123m456q", "'456q'"),
+        ("128z", "'8z'"),
+        ("406p", "'0p'"),
+        ("123m [777z", "partner"),
+        ("123m [777z)", "partner"),
+        ("123m []", "no tiles"),
+        ("[xxxx]", "'xxxx'"),
+        ("1m" * 300, "longer"),
+    ],
+)
+def test_unreadable_text_names_the_cause(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        score(typed)
+
+
+@pytest.mark.parametrize("wind", ["east", "EAST", " East ", "e", "1z", "東", "东"])
+def test_winds_as_people_type_them(wind):
+    result = score("234m567p88s [345s] [111z]", "Hong Kong", seat=wind, round="west", self_draw=False)
+    assert [pattern.id for pattern in result.patterns] == ["seat_wind", "no_flowers"]
+
+
+@given(st.text("1234789mpszfx[]() ", max_size=30))
+def test_any_text_is_refused_or_survives_a_round_trip(text):
+    try:
+        hand = parse_hand(text)
+    except InputError:
+        return
+    assert parse_hand(format_hand(hand)) == hand

@@ -1,0 +1,89 @@
+from types import SimpleNamespace
+
+import pytest
+
+from sikwu.scoring import InputError, score
+
+KNOWN = {"seat": "south", "round": "east", "self_draw": False}
+
+
+def asked(result):
+    return {
+        question.id: {answer.value: answer.total for answer in question.answers}
+        for question in result.questions
+    }
+
+
+def photo(*layouts, winning_tile=None):
+    return SimpleNamespace(layouts=layouts, winning_tile=winning_tile)
+
+
+def test_only_facts_that_change_the_total_are_asked():
+    result = score("234567m55z [999m] [333z]")
+    winds = {"east": 4, "south": 4, "west": 5, "north": 4}
+    assert result.total == 4
+    assert asked(result) == {"seat": winds, "round": winds, "self_draw": {False: 4, True: 5}}
+
+
+def test_nothing_is_asked_at_the_limit():
+    assert asked(score("19m19p19s12345677z 2f")) == {}
+
+
+def test_fan_that_every_seat_earns_is_counted_and_not_asked():
+    result = score("234m567p88s [345s] [999m] 1278f", self_draw=False)
+    assert (result.total, asked(result)) == (1, {})
+
+
+def test_an_answer_can_lift_a_hand_to_the_minimum():
+    result = score("234m567p88s [345s] [777z]")
+    assert result.reason == "below_minimum"
+    assert [(answer.valid, answer.total) for answer in result.questions[0].answers] == [(False, 2), (True, 3)]
+
+
+def test_the_only_possible_answer_is_taken():
+    result = score("234m567p88s [345s] [9999m]", kong_replacement=True)
+    assert (result.total, asked(result)) == (3, {})
+
+
+def test_facts_that_matter_only_together_are_both_asked():
+    gates = photo("11145678999m [234m]", "11123445678999m")
+    assert set(asked(score(gates, **KNOWN, flowers=False))) == {"melds", "winning_tile"}
+
+
+def test_nine_gates_needs_its_winning_tile():
+    assert asked(score("11123445678999m 1f", **KNOWN))["winning_tile"]["4m"] == 10
+    assert score("11123445678999m 1f", **KNOWN).total == 8
+    assert score(photo("11123445678999m 1f", winning_tile="4m"), **KNOWN).total == 10
+
+
+def test_a_photo_earns_no_flowers_only_when_told():
+    hand = "234567m55z [999m] [777z]"
+    assert asked(score(photo(hand), **KNOWN)) == {"flowers": {False: 4, True: 5}}
+    assert score(photo(hand), **KNOWN, flowers=True).total == score(hand, **KNOWN).total == 5
+    assert score(hand, **KNOWN, flowers=False).total == 4
+
+
+def test_unclear_melds_score_the_lowest_and_each_answer_can_be_sent_back():
+    seen = photo("234567999m55777z 1f", "234567999m55z [777z] 1f")
+    result = score(seen, **KNOWN)
+    assert (result.total, result.hand) == (4, "234567999m55z [777z] 1f")
+    assert asked(result) == {"melds": {"none": 5, "[777z]": 4}}
+    for melds, total in asked(result)["melds"].items():
+        assert score(seen, **KNOWN, melds=melds).total == total
+
+
+def test_a_face_down_kong_is_a_question():
+    hand = "234567m55z [999m] (xxxx) 1f"
+    result = score(hand, **KNOWN)
+    answers = asked(result)["melds"]
+    assert (result.total, result.hand) == (0, hand)
+    assert (answers["(1111m) [999m]"], answers["[999m] (7777z)"]) == (3, 4)
+    assert "(2222m) [999m]" not in answers  # one 2m is in the hand
+    assert score(hand, **KNOWN, melds="[999m] (7777z)").total == 4
+
+
+@pytest.mark.parametrize("melds", ["[888m]", "777z", "(8888m)"])
+def test_melds_must_come_from_the_hand(melds):
+    with pytest.raises(InputError) as raised:
+        score("234567999m55777z", melds=melds)
+    assert raised.value.code == "bad_melds"

@@ -1,0 +1,70 @@
+"""The one wrapper round onnxruntime."""
+
+import json
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sikwu.scoring import InputError
+from sikwu.scoring.tiles import TILES
+
+# onnxruntime reports to its maker unless this is set before it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+SHIPPED = Path(__file__).parent / "weights"
+MANIFEST = "model.json"
+FORMAT = 1
+
+FINDER_STEP = 16  # the finder's input is a multiple of this each way
+CROP_SIDE = 64
+CROP_MARGIN = 0.1  # of the box, on each side
+NOT_A_TILE = len(TILES)
+
+
+class Network:
+    """Takes a batch of uint8 RGB images; scaling them is part of the graph."""
+
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        # The two networks and the decoder take turns on the same cores, so idle threads must let go of them.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        except Exception as error:  # onnxruntime's errors share no base class
+            raise InputError("bad_models", f"The model file {path} is missing or damaged.") from error
+
+    def __call__(self, images: NDArray[Any]) -> NDArray[np.float32]:
+        output: NDArray[np.float32] = self._session.run(None, {"images": images})[0]
+        return output
+
+
+@dataclass(frozen=True)
+class Models:
+    finder: Network  # gives batch x (centre x, centre y, width, height, face up, face down) x places
+    reader: Network  # gives batch x probabilities of each tile, then of NOT_A_TILE
+
+
+def _check_format(folder: Path) -> None:
+    try:
+        found = json.loads((folder / MANIFEST).read_bytes())["format"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            "bad_models", f"{folder} is no model folder: it lacks a sound {MANIFEST}."
+        ) from error
+    if found != FORMAT:
+        raise InputError(
+            "bad_models", f"{folder} has model format {found}; this release reads format {FORMAT}."
+        )
+
+
+@cache
+def load_models(folder: Path) -> Models:
+    _check_format(folder)
+    return Models(Network(folder / "finder.onnx"), Network(folder / "reader.onnx"))

@@ -1,0 +1,177 @@
+"""Layout on hand-written coordinates, in tile widths. Rows run along x; larger y is nearer the player."""
+
+import cmath
+import math
+import random
+import re
+
+import pytest
+
+from sikwu.scoring.notation import format_hand, parse_hand
+from sikwu.scoring.tiles import TILE_BY_CODE, TILES
+from sikwu.vision.detection import Detection
+from sikwu.vision.layout.arrange import arrange
+
+WIDTH, LENGTH, FRAME = 40, 54, 4000
+
+
+def row(text, x=0.0, y=0.0):
+    """`x` is a face-down tile, a space a slight gap, and `_` a gap of one tile."""
+    placed = []
+    for digits, suit, other in re.findall(r"(\d+)([mpszf])|(.)", text):
+        for code in [digit + suit for digit in digits] or [other]:
+            if code not in " _":
+                placed.append((code, x, y))
+            x += 0.2 if code == " " else 1
+    return placed
+
+
+def detection(code, x, y, presence=0.99, degrees=0):
+    """`code` may be `2m/3m`: the first face, narrowly ahead of the second."""
+    turn = cmath.rect(1, math.radians(degrees))
+    centre = complex(x, y) * WIDTH * turn + complex(FRAME, FRAME) / 2
+    across = (WIDTH * abs(turn.real) + LENGTH * abs(turn.imag)) / 2
+    down = (WIDTH * abs(turn.imag) + LENGTH * abs(turn.real)) / 2
+    box = (centre.real - across, centre.imag - down, centre.real + across, centre.imag + down)
+    if code == "x":
+        return Detection(box, 0.8)
+    faces = dict(
+        zip(map(TILE_BY_CODE.get, code.split("/")), (0.6, 0.38) if "/" in code else (0.98,), strict=True)
+    )
+    return Detection(box, presence, tuple(faces.get(tile, 0.0005) for tile in TILES))
+
+
+def read(placed, degrees=0):
+    detections = [detection(*tile, degrees=degrees) for tile in placed]
+    random.Random(0).shuffle(detections)
+    return arrange(detections, FRAME, FRAME)
+
+
+def kinds(reading):
+    return {doubt.kind for doubt in reading.doubts}
+
+
+DISCARDS = [
+    ("1z", 2, -7),
+    ("9p", 3.6, -7.6),
+    ("4m", 5.1, -6.7),
+    ("2f", 6.4, -8),
+    ("7s", 4.4, -9),
+    ("2z", 8, -7),
+]
+CLEAR = {
+    "one row": (row("234m567p345888s55z"), "234m567p345888s55z"),
+    "slight gaps": (row("234m 567p 345s 888s 55z"), "234m567p345888s55z"),
+    "thirteen tiles": (row("234m567p345888s5z"), "234m567p345888s5z"),
+    "meld beyond": (row("234m567p345s55z") + row("888s", 2, -2.5), "234m567p345s55z [888s]"),
+    "meld in front": (row("234m567p345s55z") + row("768s", 2, 2), "234m567p345s55z [678s]"),
+    "melds in line": (row("888s_234m567p55z__345s"), "234m567p55z [345s] [888s]"),
+    "two melds touching": (row("234m567p55z__345888s"), "234m567p55z [345s] [888s]"),
+    "melds stacked in a corner": (
+        row("234m55z") + row("567p", 8, 0) + row("345s", 8, -1.4) + row("888s", 8, -2.8),
+        "234m55z [567p] [345s] [888s]",
+    ),
+    "flowers touch the meld": (
+        row("234m567p345s55z") + row("27f888s", 0, -2.5),
+        "234m567p345s55z [888s] 27f",
+    ),
+    "flower touches the hand": (row("3f234m567p345888s55z"), "234m567p345888s55z 3f"),
+    "lone flower": (row("234m567p345888s55z") + row("3f", 1, -2.5), "234m567p345888s55z 3f"),
+    "wind indicator": (row("234m567p345888s55z") + row("1z27f", 0, -2.5), "234m567p345888s55z 27f"),
+    "exposed kong": (row("234m567p345s55z_8888s"), "234m567p345s55z [8888s]"),
+    "kong with one askew": (row("234m567p345s55z__888s") + row("8s", 15.7, -1), "234m567p345s55z [8888s]"),
+    "concealed kong": (row("234m567p345s55z_x88sx"), "234m567p345s55z (8888s)"),
+    "concealed kong in the row": (row("234m567p345s55zx88sx"), "234m567p345s55z (8888s)"),
+    "four alike that are no kong": (row("222234m567p888s55z"), "222234m567p888s55z"),
+    "discards and a wall": (
+        row("234m567p345888s55z") + DISCARDS + row("x" * 12, 0, -11),
+        "234m567p345888s55z",
+    ),
+    "a discard would win": (row("23m567p345888s55z") + DISCARDS, "23m567p345888s55z"),
+    "another player's meld": (row("234m567p345888s55z") + row("777z", 3, -16), "234m567p345888s55z"),
+}
+
+
+@pytest.mark.parametrize("degrees", [0, 12, 30, 45, 90, 180, 250])
+@pytest.mark.parametrize("name", CLEAR)
+def test_clear_layouts_at_any_angle(name, degrees):
+    placed, hand = CLEAR[name]
+    reading = read(placed, degrees)
+    assert (reading.hand, reading.doubts, reading.sure) == (format_hand(parse_hand(hand)), (), True)
+
+
+@pytest.mark.parametrize("place", [(14, 0), (-2, 0.4), (6, -2)])
+def test_the_tile_set_apart_is_the_winning_tile(place):
+    reading = read(row("23m567p345888s55z") + row("4m", *place))
+    assert (reading.hand, reading.winning_tile, reading.sure) == ("234m567p345888s55z", "4m", True)
+
+
+@pytest.mark.parametrize(
+    "placed",
+    [
+        row("234m_567p_345s_888s_55z"),  # five clusters
+        row("234m567p55z") + row("345888s", 0, -2),  # two similar rows
+        row("234m567p345s55z  888s"),  # one narrow gap
+    ],
+)
+def test_unclear_exposure_is_a_doubt_with_each_possibility(placed):
+    reading = read(placed)
+    assert kinds(reading) == {"melds"}
+    assert "234m567p345888s55z" in reading.layouts
+    assert any("[888s]" in layout for layout in reading.layouts)
+
+
+def test_a_face_up_kong_in_the_row_may_be_of_either_kind():
+    assert read(row("234m567p3458888s55z")).layouts == ("234m567p345s55z [8888s]", "234m567p345s55z (8888s)")
+
+
+def test_a_kong_with_every_tile_face_down():
+    assert read(row("234m567p345s55z_xxxx")).hand == "234m567p345s55z (xxxx)"
+
+
+def test_the_rules_settle_a_close_reading_and_say_so():
+    reading = read([*row("23m567p345888s55z"), ("6m/4m", -1, 0)])
+    (doubt,) = reading.doubts
+    assert (reading.hand, doubt.alternatives) == ("234m567p345888s55z", ("6m",))
+    assert reading.tiles[doubt.tiles[0]].tile == "4m"
+
+
+def test_a_clear_tile_is_never_changed_to_make_a_win():
+    assert read(row("236m567p345888s55z")).hand == "236m567p345888s55z"
+
+
+def test_a_long_row_is_not_trimmed_to_a_win():
+    reading = read(row("234m567p345888s55777z"))
+    assert (reading.hand, kinds(reading)) == ("234m567p345888s55777z", {"tile_count"})
+
+
+def test_a_faint_stray_is_no_flower():
+    assert read([*row("234m567p345888s55z"), ("3f", 4, -3, 0.3)]).hand == "234m567p345888s55z"
+
+
+def test_a_fifth_copy_is_never_sure():
+    assert not read(row("222223m567p888s55z")).sure
+
+
+def test_a_short_hand_at_the_edge_may_be_cut_off():
+    assert kinds(read(row("234m567p345888s5z", x=-FRAME / 2 / WIDTH + 0.5))) == {"cut_off"}
+
+
+@pytest.mark.parametrize("placed", [[], row("xxxxxx")])
+def test_no_hand(placed):
+    reading = read(placed)
+    assert (reading.hand, kinds(reading)) == ("", {"no_hand"})
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_arrangement_gives_a_reading_that_matches_its_roles(seed):
+    rng = random.Random(seed)
+    codes = rng.sample([*TILE_BY_CODE, "x", "x", "1m/2m", "5z/3f"], rng.randint(1, 12))
+    spots = [
+        (rng.randrange(12) + rng.gauss(0, 0.1), rng.randrange(4) * 1.4) for _ in range(rng.randint(1, 70))
+    ]
+    reading = read([(rng.choice(codes), *spot, rng.uniform(0.2, 1)) for spot in spots])
+    hand = parse_hand(reading.hand)
+    held = {tile.tile for tile in reading.tiles if tile.role != "ignored"} - {"x"}
+    assert held == set(map(str, hand.playing_tiles + hand.bonus))
+    assert len(reading.tiles) == len(spots)

@@ -1,0 +1,48 @@
+import io
+
+import pytest
+from PIL import ExifTags, Image
+
+from sikwu.scoring import InputError
+from sikwu.vision import read
+from sikwu.vision.draw import save_marked
+
+HAND = "22567m123345p [777z]"
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF"])
+def test_a_large_sideways_file_gives_the_same_hand_in_its_own_pixels(hands, kind):
+    original = read(hands / "lime-16.jpg")
+    exif, buffer = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Orientation] = 6
+    with Image.open(hands / "lime-16.jpg") as image:
+        stored = image.resize((image.width * 4, image.height * 4)).transpose(Image.Transpose.ROTATE_90)
+    stored.save(buffer, kind, exif=exif.tobytes(), quality=85, compress_level=1, speed=10)
+    reading = read(buffer.getvalue())
+    assert reading.hand == original.hand == HAND
+    assert (reading.width, reading.height) == (original.width * 4, original.height * 4)
+    small, large = (min(tile.box for tile in one.tiles if tile.role == "meld") for one in (original, reading))
+    assert [edge / 4 for edge in large] == pytest.approx(small, abs=4)
+
+
+def test_a_bare_table_says_what_to_do(bare_table):
+    reading = read(bare_table)
+    assert (reading.hand, reading.sure, reading.doubts[0].kind) == ("", False, "no_hand")
+
+
+@pytest.mark.parametrize("size", [(1, 1), (5000, 1), (2, 5000), (17, 33)])
+def test_odd_sizes_are_read(size):
+    buffer = io.BytesIO()
+    Image.new("RGB", size, "white").save(buffer, "PNG")
+    assert not read(buffer.getvalue()).sure
+
+
+@pytest.mark.parametrize("name", ["marked.jpg", "marked.PNG", "marked.webp"])
+def test_a_marked_picture_replaces_only_a_marked_picture(bare_table, tmp_path, name):
+    reading, path = read(bare_table), tmp_path / name
+    save_marked(bare_table, reading, path)
+    save_marked(bare_table, reading, path)
+    path.write_bytes(bare_table)
+    with pytest.raises(InputError, match="already exists"):
+        save_marked(bare_table, reading, path)
+    assert path.read_bytes() == bare_table

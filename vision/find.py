@@ -1,0 +1,71 @@
+"""Finds where the tiles are."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sikwu.models.runtime import FINDER_STEP, Network
+from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.boxes import areas, intersections, overlaps
+from sikwu.vision.resize import resized
+
+MAX_TILES = 200  # a whole set is 144
+
+_FIRST_SIDE, _LARGEST_SIDE = 512, 1280
+_GOOD_TILE_SIDES, _BEST_TILE_SIDE = (23, 58), 34  # in the finder's input, in pixels
+_LEAST_SCORE = 0.12  # low, because the reader has the last word on what is a tile
+_CLEAR_SCORE = 0.5
+_SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    """Parallel arrays, strongest first."""
+
+    xyxy: Floats
+    face_up: Floats
+    face_down: Floats
+
+    @property
+    def tile_side(self) -> float | None:
+        """The size of the clear, face-up tiles. It leans to the larger, as the hand is nearest the camera."""
+        sides = np.sort(np.sqrt(areas(self.xyxy[self.face_up > _CLEAR_SCORE])))
+        return float(np.median(sides[-14:])) if len(sides) else None
+
+
+def find_tiles(pixels: Pixels, finder: Network) -> Boxes:
+    """Looks once, and again at a better scale if the tiles turn out small, large or missing."""
+    boxes = _look(pixels, _FIRST_SIDE, finder)
+    if boxes.tile_side is None:
+        return max(boxes, _look(pixels, 2 * _FIRST_SIDE, finder), key=lambda found: found.face_up.sum())
+    seen = boxes.tile_side * _FIRST_SIDE / max(pixels.shape)
+    if _GOOD_TILE_SIDES[0] <= seen <= _GOOD_TILE_SIDES[1]:
+        return boxes
+    return _look(pixels, min(_FIRST_SIDE * _BEST_TILE_SIDE / seen, _LARGEST_SIDE), finder)
+
+
+def _look(pixels: Pixels, long_side: float, finder: Network) -> Boxes:
+    full = np.array(pixels.shape[1::-1])
+    size = np.maximum(np.rint(full * long_side / full.max() / FINDER_STEP), 1).astype(int) * FINDER_STEP
+    output = finder(resized(pixels, (int(size[0]), int(size[1])))[None])[0].T
+    output = output[(output[:, 4:].max(1) > _LEAST_SCORE) & (output[:, 2:4].min(1) > 4)]
+    scores = output[:, 4:].max(1)
+    xyxy = np.hstack([output[:, :2] - output[:, 2:4] / 2, output[:, :2] + output[:, 2:4] / 2])
+    xywh = np.hstack([xyxy[:, :2], output[:, 2:4]])
+    kept = np.array(cv2.dnn.NMSBoxes(xywh.tolist(), scores.tolist(), 0, _SAME_TILE), int)[:MAX_TILES]
+    # Several places vote for each tile, and their mean is steadier than the winner alone.
+    votes = (overlaps(xyxy[kept], xyxy) > _SAME_BOX) * scores
+    merged = votes @ xyxy / votes.sum(1, keepdims=True)
+    alone = ~_straddles(merged, scores[kept])
+    placed = np.clip(merged[alone] * np.tile(full / size, 2), 0, np.tile(full, 2))
+    whole = areas(placed) > 0
+    return Boxes(placed[whole], *output[kept[alone][whole], 4:].T)
+
+
+def _straddles(xyxy: Floats, scores: Floats) -> NDArray[np.bool_]:
+    """Whether each box lies on much stronger ones, as one across the seam between two tiles does."""
+    covered = (intersections(xyxy, xyxy) * (scores > 1.6 * scores[:, None])).sum(1)
+    straddles: NDArray[np.bool_] = covered > 0.7 * areas(xyxy)
+    return straddles

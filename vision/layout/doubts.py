@@ -1,0 +1,92 @@
+"""Every reason not to be sure of a reading."""
+
+from collections.abc import Iterator
+
+from sikwu.scoring.hand import WINNING_SIZE
+from sikwu.scoring.notation import format_hand, format_tiles
+from sikwu.scoring.tiles import Tile
+from sikwu.vision.detection import Detection
+from sikwu.vision.layout.selection import Selection
+from sikwu.vision.reading import Doubt, DoubtKind
+
+NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the hand, face up and in focus.")
+
+_SURE_FACE, _SURE_TILE = 0.85, 0.75
+_WORTH_NAMING = 0.01
+_BESIDE = 1.7  # between centres, in tile widths
+
+
+def rival_faces(tile: Detection, chosen: Tile) -> list[Tile]:
+    return [face for face in tile.ranked[:4] if face is not chosen and tile.faces[face] > _WORTH_NAMING]
+
+
+def count_doubts(best: Selection) -> Iterator[Doubt]:
+    size = best.hand.size
+    if size not in (WINNING_SIZE - 1, WINNING_SIZE):
+        advice = (
+            "Get the whole hand in the frame and in focus" if size < WINNING_SIZE else "Move other tiles away"
+        )
+        yield Doubt(DoubtKind.TILE_COUNT, f"A hand has 13 or 14 tiles, but {size} were found. {advice}.")
+
+
+def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt]:
+    surplus = best.hand.surplus
+    for tile, face in best.faces.items():
+        rivals = [str(rival) for rival in rival_faces(tile, face)]
+        if face is not tile.tile:
+            message = f"A tile looks most like {tile.tile}, but was taken as {face}, which fits the hand."
+        elif tile.faces[face] < _SURE_FACE:
+            message = f"A tile was read as {face}, but may be {' or '.join(rivals) or 'another'}."
+        elif tile.presence < _SURE_TILE:
+            message = f"What was read as {face} may not be a tile."
+        else:
+            continue
+        yield Doubt(DoubtKind.FACE, message, (places[tile],), tuple(rivals))
+    for face in surplus:
+        copies = tuple(places[tile] for tile in best.faces if best.faces[tile] is face)
+        yield Doubt(DoubtKind.FACE, f"{face} was read more often than a set of tiles holds it.", copies)
+    for part in best.parts:
+        for tiles in part.sets:
+            if (meld := best.meld(tiles)) and not meld.is_well_formed:
+                message = f"{format_tiles(meld.tiles)} lies like a meld, but is none."
+                yield Doubt(DoubtKind.FACE, message, tuple(places[tile] for tile in tiles))
+
+
+def membership_doubts(selections: list[Selection], places: dict[Detection, int]) -> Iterator[Doubt]:
+    best, *rivals = selections
+    rivals = [rival for rival in rivals if rival.tiles != best.tiles or _sizes(rival) != _sizes(best)][:3]
+    disputed = {tile for rival in rivals for tile in rival.tiles ^ best.tiles}
+    # A tile that touches the hand, yet is no part of it, may have been meant as one.
+    disputed |= {
+        tile
+        for tile in places
+        if tile not in best.tiles and tile.faces and tile.presence > _SURE_TILE
+        for part in best.parts
+        if tile not in part.run.tiles  # the search has weighed those
+        and any(part.run.distance(tile, own) < _BESIDE and tile.side / own.side > 0.8 for own in part.tiles)
+    }
+    disputed |= {tile for part in best.parts if not any(t.faces for t in part.tiles) for tile in part.tiles}
+    if rivals or disputed:
+        named = " ".join(sorted(str(tile.tile) for tile in disputed if tile.faces)) or "some tiles"
+        message = f"It is unclear whether the hand includes {named}. Move other tiles away from it."
+        hands = tuple(dict.fromkeys(format_hand(rival.hand) for rival in rivals))
+        yield Doubt(DoubtKind.MEMBERSHIP, message, tuple(sorted(places[tile] for tile in disputed)), hands)
+
+
+def _sizes(selection: Selection) -> tuple[int, int]:
+    return selection.hand.size, sum(meld.is_kong for meld in selection.hand.melds)
+
+
+def frame_doubts(best: Selection, places: dict[Detection, int], width: int, height: int) -> Iterator[Doubt]:
+    """A hand one tile short may go on past the frame, and so may a run of bonus tiles."""
+    short = best.hand.size < WINNING_SIZE
+    cut = []
+    for part in best.parts:
+        tiles, direction = part.run.tiles, part.run.direction
+        for end, outwards in ((tiles[0], -direction), (tiles[-1], direction)):
+            beyond = end.centre + outwards * end.side * part.run.width_share * 0.75
+            if (short or end.is_bonus) and not (0 < beyond.real < width and 0 < beyond.imag < height):
+                cut.append(places[end])
+    if cut:
+        message = "The hand reaches the edge of the photo and may go on past it. Leave some table round it."
+        yield Doubt(DoubtKind.CUT_OFF, message, tuple(sorted(set(cut))))

@@ -1,0 +1,72 @@
+"""Decides which of a hand's sets were exposed, and lists the possibilities where the table does not say."""
+
+from dataclasses import replace
+
+from sikwu.scoring.hand import Hand, Meld
+from sikwu.scoring.shapes import is_complete
+from sikwu.vision.layout.parts import Part, Tiles
+from sikwu.vision.layout.selection import Selection
+
+_SLIGHT_GAP, _PLAIN_GAP = 0.3, 0.75
+
+
+def layouts(selection: Selection) -> tuple[list[Hand], list[Tiles]]:
+    """The hands that the selection may be, likeliest first, and the sets whose exposure is unclear."""
+    rows = [part for part in selection.parts if part.loose]
+    declared = [tiles for part in selection.parts if _is_unclear(part, rows) for tiles in part.sets]
+    declared = [tiles for tiles in declared if all(tile.faces for tile in tiles)]
+    undeclared = [tiles for row in rows for tiles in _maybe_melds(row, selection)]
+    hands = [selection.hand]
+    for tiles in (declared + undeclared)[:4]:
+        meld = selection.meld(tiles)
+        assert meld
+        hands += [(_concealing if tiles in declared else _exposing)(hand, meld) for hand in hands]
+    if is_complete(selection.hand):  # a set that breaks up a winning hand was not declared
+        hands = [hand for hand in hands if is_complete(hand)]
+    hands = list(dict.fromkeys(hands))
+    return hands, declared + undeclared if len(hands) > 1 else []
+
+
+def _is_unclear(part: Part, rows: list[Part]) -> bool:
+    if part.loose:
+        return True  # four alike in the row are a kong, but of either kind
+    held = [row for row in rows if len(row.loose) > 1]
+    if len(held) != 1 or len(held[0].loose) <= 2:
+        return True  # loose clusters, in which a concealed set lies apart just as a meld does
+    row = held[0].run
+    if row.is_in_line(part.run):
+        return row.gap_to(part.run) < _PLAIN_GAP
+    # Two similar rows may be one hand, wrapped.
+    return len(part.sets) > 1 and max(part.run.gaps) < _SLIGHT_GAP / 2
+
+
+def _maybe_melds(row: Part, selection: Selection) -> list[Tiles]:
+    """Sets at an end of the row that one narrow gap, unlike any other in it, parts from the rest."""
+    gaps = row.run.gaps
+    wide = [place + 1 for place, gap in enumerate(gaps) if gap > _SLIGHT_GAP]
+    if not wide or sum(gap > max(gaps) / 2 for gap in gaps) > 2:
+        return []
+    sets = []
+    for end in (row.run.tiles[: wide[0]], row.run.tiles[wide[-1] :]):
+        loose = tuple(tile for tile in end if tile in row.loose)
+        threes = [loose[start : start + 3] for start in range(0, len(loose), 3)]
+        if len(loose) % 3 == 0 and all(
+            (meld := selection.meld(three)) and meld.is_well_formed for three in threes
+        ):
+            sets += threes
+    return sets
+
+
+def _concealing(hand: Hand, meld: Meld) -> Hand:
+    others = list(hand.melds)
+    others.remove(meld)
+    if meld.is_kong:
+        return replace(hand, melds=(*others, replace(meld, exposed=False)))
+    return replace(hand, concealed=hand.concealed + meld.tiles, melds=tuple(others))
+
+
+def _exposing(hand: Hand, meld: Meld) -> Hand:
+    rest = list(hand.concealed)
+    for tile in meld.tiles:
+        rest.remove(tile)
+    return replace(hand, concealed=tuple(rest), melds=(*hand.melds, meld))

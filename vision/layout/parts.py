@@ -1,0 +1,114 @@
+"""The ways to take one run as part of a hand.
+
+Costs are natural logarithms of how unlikely a choice is, so they add, and 0 is the ordinary case.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, permutations
+
+from sikwu.scoring.tiles import CHOW_STARTS, TILES, Tile
+from sikwu.vision.detection import Detection
+from sikwu.vision.layout.runs import Run
+
+Tiles = tuple[Detection, ...]
+
+MOST_MISREAD_COST = 3.0  # the rules may overrule the reader only between readings this close
+
+_KONG_IN_ROW = 1.5
+_ALL_FACE_DOWN = 1.5  # four backs may as well be the end of a wall
+_WIND_INDICATOR = 0.5
+_STRAY_BACK = 0.7
+_MOST_KONG_PLACES = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    run: Run
+    loose: Tiles = ()
+    sets: tuple[Tiles, ...] = ()
+    bonus: Tiles = ()
+    cost: float = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.loose) + 3 * len(self.sets)
+
+    @property
+    def tiles(self) -> Tiles:
+        return self.loose + sum(self.sets, ()) + self.bonus
+
+
+def parts_of(run: Run) -> list[Part]:
+    parts = []
+    for kept, trimming in _trimmed(run.tiles):
+        bonus = tuple(tile for tile in kept if tile.is_bonus)
+        playing = tuple(tile for tile in kept if not tile.is_bonus)
+        for part in (*_as_sets(run, playing), *_as_row(run, playing)):
+            if part.size or bonus:
+                parts.append(replace(part, bonus=bonus, cost=part.cost + trimming))
+    return sorted(parts, key=lambda part: part.cost)[:12]
+
+
+def set_cost(tiles: Tiles) -> float:
+    """The cost of reading three or four tiles as a meld. Only a kong may have some face down."""
+    shown = [tile for tile in tiles if tile.faces]
+    if len(shown) < len(tiles) and len(tiles) == 3:
+        return math.inf
+    if not shown:
+        return _ALL_FACE_DOWN
+    faces = {tile.ranked[0] for tile in shown}
+    melds = [(face,) * len(shown) for face in faces]
+    if len(tiles) == 3:
+        starts = {TILES[face - back] for face in faces for back in range(3)} & CHOW_STARTS
+        melds += [order for start in starts for order in permutations(TILES[start : start + 3])]
+    cost = min(sum(map(Detection.misread_cost, shown, meld)) for meld in melds)
+    return cost if cost < MOST_MISREAD_COST else math.inf
+
+
+def _trimmed(tiles: Tiles) -> Iterator[tuple[Tiles, float]]:
+    """The run, with and without each end that may be no tile."""
+    for start, start_cost in _end_choices(tiles):
+        for end, end_cost in _end_choices(tiles[start:][::-1]):
+            yield tiles[start : len(tiles) - end], start_cost + end_cost
+
+
+def _end_choices(tiles: Tiles) -> list[tuple[int, float]]:
+    if len(tiles) < 2:
+        return [(0, 0)]
+    if tiles[0].tile is Tile.EAST and tiles[1].is_bonus:
+        return [(0, 0), (1, _WIND_INDICATOR)]
+    presence = tiles[0].presence
+    if presence > 0.9 or not tiles[0].faces:
+        return [(0, 0)]
+    odds = math.log(presence / (1 - presence))
+    return [(0, max(-odds, 0)), (1, max(odds, 0))]
+
+
+def _as_sets(run: Run, tiles: Tiles) -> Iterator[Part]:
+    """Nothing but melds, of which a hand has at most four."""
+    if not tiles:
+        yield Part(run)
+    for length in (3, 4):
+        if length <= len(tiles) <= 16 and (cost := set_cost(tiles[:length])) < math.inf:
+            for rest in _as_sets(run, tiles[length:]):
+                yield replace(rest, sets=(tiles[:length], *rest.sets), cost=rest.cost + cost)
+
+
+def _as_row(run: Run, tiles: Tiles) -> Iterator[Part]:
+    """Loose tiles, among which any four alike may be a kong. Backs that are in no kong are left out."""
+    fours = [tiles[start : start + 4] for start in range(len(tiles) - 3)]
+    alike = [four for four in fours if len({tile.tile for tile in _face_up(four)}) <= 1][:_MOST_KONG_PLACES]
+    for count in range(5):
+        for kongs in combinations(alike, count):
+            used = {tile for kong in kongs for tile in kong}
+            loose = tuple(tile for tile in _face_up(tiles) if tile not in used)
+            if loose and len(used) == 4 * count:
+                cost = sum(set_cost(kong) + _KONG_IN_ROW * (len(_face_up(kong)) == 4) for kong in kongs)
+                backs = sum(tile.presence for tile in tiles if not tile.faces and tile not in used)
+                yield Part(run, loose, kongs, cost=cost + _STRAY_BACK * min(backs, 4))
+
+
+def _face_up(tiles: Tiles) -> Tiles:
+    return tuple(tile for tile in tiles if tile.faces)

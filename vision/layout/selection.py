@@ -1,0 +1,79 @@
+"""A choice of parts as the player's hand, with a face for each tile that the rules allow."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+from sikwu.scoring.hand import WINNING_SIZE, Hand, Meld
+from sikwu.scoring.shapes import is_complete
+from sikwu.scoring.tiles import BONUS_TILES, Tile
+from sikwu.vision.detection import Detection
+from sikwu.vision.layout.parts import MOST_MISREAD_COST, Part, Tiles
+
+# Together with MOST_MISREAD_COST, this bounds how far the hope of a win can sway a reading.
+_NOT_WINNING = 2.5
+_WRONG_SIZE = 7.0
+_IMPOSSIBLE = 4.0  # for a fifth copy or a malformed meld
+_MOST_RECONSIDERED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    parts: tuple[Part, ...]
+    faces: Mapping[Detection, Tile]
+    cost: float
+
+    @cached_property
+    def tiles(self) -> frozenset[Detection]:
+        return frozenset(tile for part in self.parts for tile in part.tiles)
+
+    @cached_property
+    def hand(self) -> Hand:
+        """With every set declared, and exposed unless it has a tile face down."""
+        sets = [tiles for part in self.parts for tiles in part.sets]
+        melds = [meld for tiles in sets if (meld := self.meld(tiles))]
+        loose = tuple(self.faces[tile] for part in self.parts for tile in part.loose)
+        bonus = tuple(self.faces[tile] for part in self.parts for tile in part.bonus)
+        return Hand(loose, tuple(melds), bonus, len(sets) - len(melds))
+
+    def meld(self, tiles: Tiles) -> Meld | None:
+        shown = sorted(self.faces[tile] for tile in tiles if tile.faces)
+        if len(shown) == len(tiles):
+            return Meld(tuple(shown))
+        return Meld((shown[0],) * 4, exposed=False) if shown else None
+
+
+def size_cost(size: int) -> float:
+    """The least that a hand of this size can cost."""
+    if size == WINNING_SIZE:
+        return 0
+    return _NOT_WINNING if size == WINNING_SIZE - 1 else _WRONG_SIZE
+
+
+def select(parts: tuple[Part, ...], cost: float) -> Selection:
+    """Gives the tiles the faces that best suit both the reader and the rules."""
+    return min(_readings(parts, cost), key=lambda selection: selection.cost)
+
+
+def _readings(parts: tuple[Part, ...], cost: float) -> Iterator[Selection]:
+    read = {tile: tile.ranked[0] for part in parts for tile in part.tiles if tile.faces}
+    rivals = {tile: close for tile in read if len(close := _close_faces(tile)) > 1}
+    doubtful = sorted(rivals, key=lambda tile: tile.misread_cost(rivals[tile][1]))[:_MOST_RECONSIDERED]
+    for faces in product(*(rivals[tile] for tile in doubtful)):
+        misreading = sum(map(Detection.misread_cost, doubtful, faces))
+        if misreading < 2 * MOST_MISREAD_COST:
+            chosen = read | dict(zip(doubtful, faces, strict=True))
+            yield Selection(parts, chosen, cost + misreading + _rule_cost(Selection(parts, chosen, 0).hand))
+
+
+def _close_faces(tile: Detection) -> list[Tile]:
+    """A rival must be of the same sort, playing or bonus, as the parts were cut by that."""
+    close = (face for face in tile.ranked[:3] if tile.misread_cost(face) < MOST_MISREAD_COST)
+    return [face for face in close if (face in BONUS_TILES) == tile.is_bonus]
+
+
+def _rule_cost(hand: Hand) -> float:
+    faults = len(hand.surplus) + sum(not meld.is_well_formed for meld in hand.melds)
+    unfinished = hand.size == WINNING_SIZE and not is_complete(hand)
+    return size_cost(hand.size) + _NOT_WINNING * unfinished + _IMPOSSIBLE * min(faults, 2)

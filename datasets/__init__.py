@@ -1,0 +1,1 @@
+"""Labelled photos: reading them, rendering them and measuring on them."""

@@ -1,0 +1,1 @@
+"""Seeded scenes of tiles on a table, with exact labels, for what real photos lack."""

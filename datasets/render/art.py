@@ -1,0 +1,112 @@
+"""Loads the pictures that faces are made from.
+
+A face is held as *ink*: a picture on pure white, which is multiplied into any tile's body colour.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from sikwu.scoring import InputError
+from sikwu.scoring.tiles import TILES, Tile
+from sikwu.vision.arrays import Pixels
+
+FACE_WIDTH, FACE_HEIGHT = FACE_SIZE = (72, 96)
+
+# Unicode's order from U+1F000, which has the dragons reversed and bamboo before chrysanthemum.
+_UNICODE_ORDER = [27, 28, 29, 30, 33, 32, 31, *range(9), *range(18, 27), *range(9, 18), 34, 35, 37, 36]
+_UNICODE_ORDER += range(38, 42)
+_LETTERS = "123456789ESWNBFCP梅蘭菊竹春夏秋冬"
+
+
+@dataclass(frozen=True, eq=False)
+class Art:
+    photographed: dict[Tile, list[Pixels]]
+    drawn: dict[Tile, list[Pixels]]
+    letters: dict[str, list[Pixels]]  # one-channel masks, cropped tight
+    woods: list[Pixels]
+
+
+def load_art(faces: Path, art: Path) -> Art:
+    """`faces/<tile>/*` holds crops; `art` holds `<set>/<tile>.png`, `fonts/*.otf` and `wood/*.jpg`."""
+    fonts = [ImageFont.truetype(path, 128) for path in sorted(art.glob("fonts/*.otf"))]
+    photographed = {tile: [_lift_ink(path) for path in sorted(faces.glob(f"{tile}/*"))] for tile in TILES}
+    drawn = {
+        tile: [_flatten(path) for path in sorted(art.glob(f"*/{tile}.png"))]
+        + [_font_face(font, tile) for font in fonts]
+        for tile in TILES
+    }
+    if missing := [tile for tile in TILES if not drawn[tile]]:
+        raise InputError("bad_dataset", f"{art} has no font, and no drawing of {missing[0]}.")
+    letters = {letter: _letter_masks(letter, fonts) for letter in _LETTERS}
+    for tile, numeral in zip(TILES, "一二三四", strict=False):
+        letters[numeral] = _numeral_masks(photographed[tile] + drawn[tile])
+    woods = [np.asarray(Image.open(path).convert("RGB")) for path in sorted(art.glob("wood/*.jpg"))]
+    return Art(photographed, drawn, letters, woods)
+
+
+def ink_mask(ink: Pixels) -> Pixels:
+    mask: Pixels = cv2.normalize(255 - ink.min(2), np.empty(0), 0, 255, cv2.NORM_MINMAX)
+    return mask
+
+
+def _lift_ink(path: Path) -> Pixels:
+    """Divides out a photographed tile's own colour and fades away its edges."""
+    face = np.asarray(Image.open(path).convert("RGB").resize(FACE_SIZE, Image.Resampling.LANCZOS), np.float32)
+    body = np.percentile(face[6:-6, 5:-5].reshape(-1, 3), 72, axis=0)
+    darkness = 1 - np.minimum(face / np.maximum(body * 0.95, 1), 1)
+    inside = cv2.GaussianBlur(np.pad(np.ones((FACE_HEIGHT - 6, FACE_WIDTH - 6)), 3), (0, 0), 1)
+    ink: Pixels = (255 * (1 - darkness * inside[..., None])).astype(np.uint8)
+    return ink
+
+
+def _flatten(path: Path) -> Pixels:
+    drawing = Image.open(path).convert("RGBA")
+    flat = Image.alpha_composite(Image.new("RGBA", drawing.size, "white"), drawing).convert("RGB")
+    return _with_border(np.asarray(flat))
+
+
+def _font_face(font: ImageFont.FreeTypeFont, tile: Tile) -> Pixels:
+    glyph = _glyph(font, chr(0x1F000 + _UNICODE_ORDER.index(tile)))
+    frame = round(glyph.shape[1] * 0.085)  # the glyph includes the tile's outline
+    return _with_border(cv2.cvtColor(255 - glyph[frame:-frame, frame:-frame], cv2.COLOR_GRAY2RGB))
+
+
+def _with_border(ink: Pixels) -> Pixels:
+    inner = cv2.resize(ink, (FACE_WIDTH - 8, FACE_HEIGHT - 10), interpolation=cv2.INTER_AREA)
+    return np.pad(inner, ((5, 5), (4, 4), (0, 0)), constant_values=255)
+
+
+def _letter_masks(letter: str, fonts: list[ImageFont.FreeTypeFont]) -> list[Pixels]:
+    masks = [_glyph(font, letter) for font in fonts]
+    masks = [
+        mask
+        for mask, font in zip(masks, fonts, strict=True)
+        if not np.array_equal(mask, _glyph(font, "\U0010fffd"))  # the font's box for a missing glyph
+    ][:1]
+    if letter.isascii():
+        for style in (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_COMPLEX, cv2.FONT_HERSHEY_TRIPLEX):
+            masks.append(
+                _tight(cv2.putText(np.zeros((200, 200), np.uint8), letter, (30, 150), style, 4, 255, 8))
+            )
+        masks.append(_glyph(ImageFont.load_default(128), letter))
+    return masks
+
+
+def _numeral_masks(character_faces: list[Pixels]) -> list[Pixels]:
+    """The Chinese numeral from the top of each character tile, less its corners, which may hold an index."""
+    return [_tight(ink_mask(ink[8:42, 14:-14])) for ink in character_faces]
+
+
+def _glyph(font: ImageFont.FreeTypeFont | ImageFont.ImageFont, letter: str) -> Pixels:
+    sheet = Image.new("L", (220, 220))
+    ImageDraw.Draw(sheet).text((30, 30), letter, 255, font)
+    return _tight(np.asarray(sheet))
+
+
+def _tight(mask: Pixels) -> Pixels:
+    x, y, width, height = cv2.boundingRect((mask > 110).astype(np.uint8))
+    return mask[y : y + height, x : x + width] if width else mask

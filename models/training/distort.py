@@ -1,0 +1,65 @@
+"""What cameras and rooms do to a picture. Nothing here mirrors it: characters have a handedness."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from sikwu.vision.arrays import Floats, Pixels
+
+
+def random_view(rng: Generator, any_angle: bool) -> Floats:
+    """A 2 x 2 matrix that turns, shears and squashes, and keeps area."""
+    angle = rng.uniform(0, 2 * np.pi) if any_angle else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08)
+    stretch = np.exp(rng.normal(0, 0.1))
+    rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    view: Floats = np.array([[stretch, rng.normal(0, 0.06)], [0, 1 / stretch]]) @ rotation
+    return view
+
+
+def warp(pixels: Pixels, view: Floats, centre: Floats, side: int) -> Pixels:
+    """The square of `side` pixels that `view` shows round `centre`."""
+    reach = np.abs(np.linalg.inv(view)).sum(1) * side / 2 + 2
+    x0, y0 = np.clip(centre - reach, 0, np.subtract(pixels.shape[1::-1], 2)).astype(int)
+    x1, y1 = np.maximum(centre + reach, (x0 + 2, y0 + 2)).astype(int)
+    area, centre = pixels[y0:y1, x0:x1], centre - (x0, y0)
+    while np.linalg.det(view) < 0.4 and min(area.shape[:2]) > 3:  # halving first keeps the warp from aliasing
+        area = cv2.resize(area, (0, 0), fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        view, centre = view * 2, centre / 2
+    matrix = np.column_stack([view, (side - 1) / 2 - view @ (centre - 0.5)])
+    return cv2.warpAffine(area, matrix, (side, side), borderValue=(114, 114, 114))
+
+
+def degrade(pixels: Pixels, rng: Generator, least_detail: float) -> Pixels:
+    """Relights, blurs and compresses a square picture, keeping at least `least_detail` of its resolution."""
+    side = len(pixels)
+    if rng.random() < 0.5:  # shadow and glare
+        knots = int(rng.integers(2, 6))
+        light = np.clip(rng.normal(200, rng.uniform(10, 45), (knots, knots, 1)), 70, 255).repeat(3, 2)
+        pixels = cv2.multiply(pixels, cv2.resize(light.astype(np.uint8), (side, side)), scale=1 / 200)
+        if rng.random() < 0.25:
+            glare = (rng.random((4, 4, 1)) ** 5 * 130).repeat(3, 2).astype(np.uint8)
+            pixels = cv2.add(pixels, cv2.resize(glare, (side, side)))
+    saturation = rng.uniform(0.5, 1.35) if rng.random() < 0.95 else rng.uniform(0, 0.5)
+    gains = np.exp(rng.normal(0, 0.07, (3, 1))) * min(1.2, np.exp(rng.normal(-0.15, 0.4)))
+    mix = gains * (saturation * np.eye(3) + (1 - saturation) / 3 + rng.normal(0, 0.025, (3, 3)))
+    pixels = cv2.transform(pixels, np.column_stack([mix, np.full(3, rng.uniform(-30, 24) * gains.mean())]))
+    if rng.random() < 0.5:
+        width, height = np.minimum(
+            side * rng.uniform(least_detail, 1) * rng.uniform(0.9, 1.2, 2), side
+        ).astype(int)
+        pixels = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
+    sharpness = rng.random()
+    if sharpness < 0.15:
+        pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.3, 0.8), sigmaY=rng.uniform(0.3, 0.8))
+    elif sharpness < 0.3:
+        pixels = cv2.addWeighted(pixels, 1.8, cv2.blur(pixels, (3, 3)), -0.8, 0)
+    if rng.random() < 0.3:
+        pixels = cv2.add(
+            pixels, rng.integers(0, rng.integers(2, 4 + 18 * gains.mean()), pixels.shape, np.uint8)
+        )
+    if rng.random() < 0.5:
+        jpeg = cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[
+            1
+        ]
+        pixels = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR_RGB))
+    return cv2.resize(pixels, (side, side))

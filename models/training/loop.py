@@ -1,0 +1,71 @@
+"""Trains one network within a budget, checkpointing as it goes."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from sikwu.models.training.networks import Net
+from sikwu.models.training.optimiser import Optimiser
+from sikwu.models.training.samples import Batch
+
+_PEAK_RATE = 4e-3
+_WARM_UP_STEPS = 60
+_DECAYING_SHARE = 0.75
+_CHECKPOINT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Budget:
+    minutes: float
+    steps: int | None = None
+
+    def spent(self, seconds: float, step: int) -> float:
+        return min(1, max(seconds / 60 / self.minutes, step / self.steps if self.steps else 0))
+
+    def scheduled(self, seconds: float, step: int) -> float:
+        """With a step count the schedule ignores the clock, so that a run can be repeated exactly."""
+        return step / self.steps if self.steps else self.spent(seconds, step)
+
+
+@dataclass(frozen=True)
+class Status:
+    network: str
+    spent: float
+    step: int
+    loss: float
+
+
+def fit(
+    net: Net,
+    batches: Callable[[int], Batch],
+    budget: Budget,
+    checkpoint: Path,
+    report: Callable[[Status], None],
+) -> None:
+    """Carries on from `checkpoint` if it exists."""
+    net.train().to(memory_format=torch.channels_last)
+    optimiser = Optimiser(net)
+    step, seconds, mean_loss = 0, 0.0, 0.0
+    if checkpoint.exists():
+        state = torch.load(checkpoint)
+        net.load_state_dict(state["net"])
+        optimiser.load_state_dict(state["optimiser"])
+        step, seconds, mean_loss = state["progress"]
+    started, saved = time.monotonic() - seconds, seconds
+    while budget.spent(seconds, step) < 1:
+        net.zero_grad()
+        loss = net.loss(batches(step))
+        torch.autograd.backward(loss)
+        left = 1 - budget.scheduled(seconds, step)
+        optimiser.step(_PEAK_RATE * min(1, (step + 1) / _WARM_UP_STEPS, left / _DECAYING_SHARE))
+        step, seconds = step + 1, time.monotonic() - started
+        mean_loss += (loss.item() - mean_loss) / min(step, 100)
+        report(Status(net.name, budget.spent(seconds, step), step, mean_loss))
+        if seconds - saved > _CHECKPOINT_SECONDS or budget.spent(seconds, step) == 1:
+            state = {"net": net.state_dict(), "optimiser": optimiser.state_dict()}
+            torch.save(state | {"progress": (step, seconds, mean_loss)}, checkpoint.with_suffix(".partial"))
+            checkpoint.with_suffix(".partial").replace(checkpoint)
+            saved = seconds

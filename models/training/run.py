@@ -1,0 +1,107 @@
+"""A training run: both networks side by side, from labelled photos to a model folder."""
+
+import json
+import multiprocessing
+import os
+import platform
+import shutil
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+
+import cv2
+import torch
+
+from sikwu.models.runtime import FORMAT, MANIFEST, load_models
+from sikwu.models.training.corpus import Corpus, gather
+from sikwu.models.training.loop import Budget, Status, fit
+from sikwu.models.training.networks import NETWORKS, Finder, Net
+from sikwu.models.training.samples import Sampler
+from sikwu.scoring import InputError
+
+_CHECKPOINTS = "checkpoints"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    data: Path
+    budget: Budget
+    seed: int = 0
+    start: Path | None = None  # a model folder to carry on from, which also mends the labels
+    only: str | None = None  # the one network to train; the other is copied from `start`
+
+    @property
+    def networks(self) -> list[type[Net]]:
+        return [kind for kind in NETWORKS if self.only in (None, kind.name)]
+
+
+def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> None:
+    """Writes a model folder at `out`. Called again with the same recipe, it carries on where it stopped."""
+    record, settings = out / _CHECKPOINTS / "recipe.json", json.dumps(asdict(recipe), default=_absolute)
+    if out.exists() and any(out.iterdir()) and not (record.exists() and record.read_text() == settings):
+        raise InputError(
+            "bad_output", f"{out} holds other files, or a run with other settings. Choose a new folder."
+        )
+    if recipe.only and not recipe.start:
+        raise InputError("bad_recipe", "Training only one network needs models to start from.")
+    corpus = gather(recipe.data, load_models(recipe.start) if recipe.start else None)
+    record.parent.mkdir(parents=True, exist_ok=True)
+    record.write_text(settings)
+    _run_workers(recipe, corpus, out, report)
+    for kind in NETWORKS:
+        if recipe.start and kind not in recipe.networks:
+            for suffix in (".onnx", ".pt"):
+                shutil.copyfile(recipe.start / f"{kind.name}{suffix}", out / f"{kind.name}{suffix}")
+    (out / MANIFEST).write_text(json.dumps({"format": FORMAT}) + "\n")
+
+
+def _absolute(path: Path) -> str:
+    return str(path.resolve())
+
+
+def _run_workers(recipe: Recipe, corpus: Corpus, out: Path, report: Callable[[Status], None]) -> None:
+    """A process for each network: networks this small use two cores better apart than together."""
+    context = multiprocessing.get_context("spawn")
+    workers = {}
+    try:
+        for kind in recipe.networks:
+            receiver, sender = context.Pipe(duplex=False)
+            worker = context.Process(
+                target=_train_one, args=(kind, recipe, corpus, out, sender), name=kind.name
+            )
+            worker.start()
+            workers[receiver] = worker
+            sender.close()
+        while workers:
+            ready = wait(list(workers))
+            for receiver in [receiver for receiver in workers if receiver in ready]:
+                try:
+                    report(receiver.recv())
+                except EOFError:
+                    (worker := workers.pop(receiver)).join()
+                    if worker.exitcode:
+                        message = f"Training the {worker.name} stopped. Run the same command to carry on."
+                        raise ChildProcessError(message) from None
+    finally:
+        for worker in workers.values():
+            worker.terminate()
+
+
+def _train_one(kind: type[Net], recipe: Recipe, corpus: Corpus, out: Path, sender: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
+    cv2.setNumThreads(1)
+    torch.set_num_threads(max((os.cpu_count() or 2) // len(recipe.networks), 1))
+    if platform.machine() == "aarch64":  # where oneDNN's backward pass is twice as slow as torch's own
+        torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
+    torch.manual_seed(recipe.seed)
+    net = kind()
+    if recipe.start:
+        net.load_state_dict(torch.load(recipe.start / f"{net.name}.pt"))
+    sampler = Sampler(list(corpus.photos()), corpus.art, recipe.seed)
+    batches = sampler.windows if kind is Finder else sampler.crops
+    with suppress(BrokenPipeError):  # the parent was killed
+        fit(net, batches, recipe.budget, out / _CHECKPOINTS / f"{net.name}.pt", sender.send)
+        net.export(out)

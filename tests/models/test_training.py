@@ -1,0 +1,138 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from sikwu.models.runtime import SHIPPED, load_models
+from sikwu.scoring import InputError
+from sikwu.vision import read
+
+pytestmark = pytest.mark.usefixtures("train_extra")
+
+# Loaded by every Python process of a run. It stops a network call before it is made, and leaves a note.
+NO_NETWORK = """
+import pathlib, sys
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
+        pathlib.Path(__file__).with_name("network-call").write_text(event)
+        raise OSError(event)
+sys.addaudithook(refuse)
+"""
+
+
+@pytest.fixture
+def dataset(tmp_path):
+    folder = tmp_path / "data"
+    for part in ("images", "labels"):
+        (folder / part / "train").mkdir(parents=True)
+    (folder / "data.yaml").write_text("names: [1m, 2m, unread]")
+    for number in range(3):
+        photo = folder / "images" / "train" / f"{number}.JPG"
+        Image.fromarray(np.random.default_rng(number).integers(0, 255, (200, 200, 3), np.uint8)).save(photo)
+        photo.write_bytes(photo.read_bytes() + b"video")  # Ultralytics' own loader would rewrite such a file
+        (folder / "labels" / "train" / f"{number}.txt").write_text(
+            f"\ufeff{number} 0.5 0.5 0.2 0.3\r\n", "utf-8"
+        )
+    return folder
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("start", [[], ["--start", "shipped", "--only", "reader"]])
+def test_a_tiny_run_trains_exports_and_loads_offline(dataset, tmp_path, bare_table, start):
+    (tmp_path / "sitecustomize.py").write_text(NO_NETWORK)
+    before, out = contents(dataset), tmp_path / "out"
+    command = [sys.executable, "-m", "sikwu.api.cli", "train", dataset, "--out", out, "--steps", "3", *start]
+    done = subprocess.run(
+        command, env=os.environ | {"PYTHONPATH": str(tmp_path)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert "reader: step 3" in done.stdout
+    assert read(bare_table, out).width == 640
+    assert contents(dataset) == before
+    assert not (tmp_path / "network-call").exists()
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatch):
+    import torch
+
+    from sikwu.datasets.yolo import read_split
+    from sikwu.models.training import loop
+    from sikwu.models.training.networks import Reader
+    from sikwu.models.training.samples import Sampler
+
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+    sampler, steps = Sampler(list(read_split(dataset, "train")), None, seed=0), []
+
+    def run(name, stop_at=None):
+        def report(status):
+            steps.append(status.step)
+            if status.step == stop_at:
+                raise KeyboardInterrupt
+
+        torch.manual_seed(0)
+        loop.fit(net := Reader(), sampler.crops, loop.Budget(10, steps=4), tmp_path / name, report)
+        return net.state_dict()
+
+    whole = run("whole.pt")
+    with pytest.raises(KeyboardInterrupt):
+        run("stopped.pt", stop_at=3)
+    torch.testing.assert_close(run("stopped.pt"), whole, rtol=0, atol=0)
+    assert steps == [1, 2, 3, 4, 1, 2, 3, 3, 4]
+
+
+def test_the_time_budget_ends_a_run():
+    from sikwu.models.training.loop import Budget
+
+    assert (Budget(2).spent(60, 999), Budget(2, steps=1000).spent(121, 5)) == (0.5, 1)
+
+
+def test_the_shipped_starting_weights_are_the_served_ones():
+    import torch
+
+    from sikwu.models.training.networks import Finder, Reader
+
+    images, models = np.random.default_rng(0).integers(0, 255, (2, 64, 64, 3), np.uint8), load_models(SHIPPED)
+    for net, served in ((Finder(), models.finder), (Reader(), models.reader)):
+        net.load_state_dict(torch.load(SHIPPED / f"{net.name}.pt"))
+        output = net.eval()(torch.from_numpy(images))[0].detach().numpy()
+        assert output == pytest.approx(served(images), rel=0.02, abs=0.1)
+
+
+def test_a_folder_with_other_files_is_not_overwritten(dataset):
+    from sikwu.models.training.loop import Budget
+    from sikwu.models.training.run import Recipe, train
+
+    with pytest.raises(InputError, match="other files"):
+        train(Recipe(dataset, Budget(1)), dataset, print)
+
+
+@pytest.mark.parametrize("line", ["7 0.5 0.5 0.1 0.1", "0 0.5 0.5 0.1", "0 100 100 20 30"])
+def test_a_bad_label_is_named(dataset, line):
+    from sikwu.datasets.yolo import read_split
+
+    (dataset / "labels" / "train" / "1.txt").write_text(line)
+    with pytest.raises(InputError, match=r"1\.txt, line 1"):
+        list(read_split(dataset, "train"))
+
+
+def test_repair_widens_marks_and_disowns_wrong_faces(shared):
+    from sikwu.datasets.labels import Kind, Label, LabelledPhoto
+    from sikwu.datasets.yolo import read_split
+    from sikwu.models.training.repair import repaired
+    from sikwu.scoring.tiles import Tile
+
+    photos = read_split(shared / "data" / "boxes", "train")
+    marked = next(
+        photo for photo in photos if {label.kind for label in photo.labels} == {Kind.FACE, Kind.MARK}
+    )
+    face, mark = sorted(marked.labels, key=lambda label: label.kind is Kind.MARK)[:: len(marked.labels) - 1]
+    wrong = Label(Kind.FACE, face.corners, Tile.M9 if face.tile is not Tile.M9 else Tile.P1)
+    disowned, widened, *_ = repaired(LabelledPhoto(marked.pixels, (wrong, mark)), load_models(SHIPPED)).labels
+    assert (disowned.tile, widened.kind, widened.tile) == (None, Kind.FACE, mark.tile)
+    assert np.ptp(widened.corners, axis=0).prod() > 1.5 * np.ptp(mark.corners, axis=0).prod()

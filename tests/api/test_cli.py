@@ -1,0 +1,81 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+HAND = "234m55z [777z] [123m] [999m]"
+
+
+def sikwu(*arguments, python=(), **environment):
+    command = [sys.executable, *python, "-m", "sikwu.api.cli", *arguments]
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | environment
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
+
+
+def test_a_breakdown_in_both_languages():
+    printed = sikwu("score", *HAND.split()).stdout
+    for words in ("[777z]", "Half Flush", "混一色", "at least 5 fan", "6 fan  --self-draw"):
+        assert words in printed
+
+
+def test_a_console_without_chinese_still_gets_the_total():
+    assert "Total: 6 fan" in sikwu("score", HAND, "--self-draw", PYTHONIOENCODING="ascii").stdout
+
+
+def test_a_typed_hand_loads_no_vision_library():
+    done = sikwu("score", HAND, "--self-draw", "--json", python=["-X", "importtime"])
+    assert json.loads(done.stdout)["total"] == 6
+    assert "numpy" not in done.stderr
+
+
+def test_a_photo_is_scored_and_marked(hands, tmp_path):
+    done = sikwu(
+        "score", hands / "lime-16.jpg", "--self-draw", "--flowers", "--json", "--save", tmp_path / "m.png"
+    )
+    body = json.loads(done.stdout)
+    assert (body["reading"]["hand"], body["score"]["total"]) == ("22567m123345p [777z]", 3)
+    with Image.open(tmp_path / "m.png") as picture:
+        assert max(picture.size) == 1600
+
+
+def test_doubts_stand_beside_the_total(hands):
+    printed = sikwu("score", hands / "lime-11.jpg").stdout
+    assert "Not sure" in printed
+    assert '--melds "none"' in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["score", "missing.jpg"], "No such file"),
+        (["score", __file__], "not a JPEG"),
+        (["score", "12q"], "12q"),
+        (["score", HAND, "--seat", "up"], "not a wind"),
+        (["score", HAND, "--save", "x.jpg"], "needs a photo"),
+        (["serve", "--models", "nowhere"], "no model folder"),
+        (["evaluate", "nowhere"], "hands.jsonl"),
+    ],
+)
+def test_bad_input_is_one_clear_line(arguments, cause):
+    done = sikwu(*arguments)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert cause in done.stderr
+
+
+def test_a_busy_port_is_one_clear_line():
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        done = sikwu("serve", "--port", str(busy.getsockname()[1]))
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "in use" in done.stderr
+
+
+def test_evaluate_prints_series_and_saves_failures(tmp_path, bare_table):
+    (tmp_path / "bare-01.jpg").write_bytes(bare_table)
+    (tmp_path / "hands.jsonl").write_text(json.dumps({"file": "bare-01.jpg", "hand": HAND}))
+    printed = sikwu("evaluate", tmp_path, "--failures", tmp_path / "failures").stdout
+    assert "bare 1 0/1 0% 0/1 0% - 0" in " ".join(printed.split())
+    assert [path.name for path in (tmp_path / "failures").iterdir()] == ["bare-01.jpg.marked.jpg"]

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.crops import BEYOND_FRAME
 
 
 def random_view(rng: Generator, any_angle: bool) -> Floats:
@@ -26,7 +27,7 @@ def warp(pixels: Pixels, view: Floats, centre: Floats, side: int) -> Pixels:
         area = cv2.resize(area, (0, 0), fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         view, centre = view * 2, centre / 2
     matrix = np.column_stack([view, (side - 1) / 2 - view @ (centre - 0.5)])
-    return cv2.warpAffine(area, matrix, (side, side), borderValue=(114, 114, 114))
+    return cv2.warpAffine(area, matrix, (side, side), borderValue=BEYOND_FRAME)
 
 
 def degrade(pixels: Pixels, rng: Generator, least_detail: float) -> Pixels:

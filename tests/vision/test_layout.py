@@ -153,6 +153,10 @@ def test_a_fifth_copy_is_never_sure():
     assert not read(row("222223m567p888s55z")).sure
 
 
+def test_a_missed_tile_shows_as_a_gap():
+    assert kinds(read(row("234m5p_7p345888s55z"))) == {"tile_count"}
+
+
 def test_a_short_hand_at_the_edge_may_be_cut_off():
     assert kinds(read(row("234m567p345888s5z", x=-FRAME / 2 / WIDTH + 0.5))) == {"cut_off"}
 

@@ -1,6 +1,7 @@
 """Every reason not to be sure of a reading."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from sikwu.scoring.hand import WINNING_SIZE
 from sikwu.scoring.notation import format_hand, format_tiles
@@ -13,6 +14,7 @@ NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the
 
 _SURE_FACE, _SURE_TILE = 0.85, 0.75
 _WORTH_NAMING = 0.01
+_TILE_SIZED = 0.15  # how near to one tile width a gap must be
 _BESIDE = 1.7  # between centres, in tile widths
 
 
@@ -27,6 +29,14 @@ def count_doubts(best: Selection) -> Iterator[Doubt]:
             "Get the whole hand in the frame and in focus" if size < WINNING_SIZE else "Move other tiles away"
         )
         yield Doubt(DoubtKind.TILE_COUNT, f"A hand has 13 or 14 tiles, but {size} were found. {advice}.")
+    elif size < WINNING_SIZE:
+        runs = [part.run for part in best.parts]
+        gaps = [one.gap_to(other) for one, other in combinations(runs, 2) if one.is_in_line(other)]
+        if any(abs(gap - 1) < _TILE_SIZED for gap in gaps):
+            message = (
+                "13 tiles were found, and a gap among them may hold a fourteenth. Avoid glare on the tiles."
+            )
+            yield Doubt(DoubtKind.TILE_COUNT, message)
 
 
 def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt]:

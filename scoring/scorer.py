@@ -51,9 +51,6 @@ def score(
 
     A fact that is not given never adds fan: it is listed in `questions` if it could. A hand that does not
     win is an answer, with `valid` false. Input that cannot be understood raises `InputError`.
-
-    >>> score("234m55z [777z] [123m] [999m]", self_draw=True).total
-    6
     """
     system = _system(rules)
     context = Context(

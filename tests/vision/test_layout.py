@@ -34,7 +34,7 @@ def detection(code, x, y, presence=0.99, degrees=0):
     down = (WIDTH * abs(turn.imag) + LENGTH * abs(turn.real)) / 2
     box = (centre.real - across, centre.imag - down, centre.real + across, centre.imag + down)
     if code == "x":
-        return Detection(box, 0.8)
+        return Detection(box, min(presence, 0.85))
     faces = dict(
         zip(map(TILE_BY_CODE.get, code.split("/")), (0.6, 0.38) if "/" in code else (0.98,), strict=True)
     )
@@ -81,6 +81,10 @@ CLEAR = {
     "exposed kong": (row("234m567p345s55z_8888s"), "234m567p345s55z [8888s]"),
     "kong with one askew": (row("234m567p345s55z__888s") + row("8s", 15.7, -1), "234m567p345s55z [8888s]"),
     "concealed kong": (row("234m567p345s55z_x88sx"), "234m567p345s55z (8888s)"),
+    "a shadow taken for a back": (
+        [*row("234m567p345s55z_8888s"), ("x", 16, 0, 0.4), *row("27f", 0, -2.5), ("x", 2, -2.5, 0.4)],
+        "234m567p345s55z [8888s] 27f",
+    ),
     "concealed kong in the row": (row("234m567p345s55zx88sx"), "234m567p345s55z (8888s)"),
     "four alike that are no kong": (row("222234m567p888s55z"), "222234m567p888s55z"),
     "discards and a wall": (
@@ -111,6 +115,7 @@ def test_the_tile_set_apart_is_the_winning_tile(place):
     [
         row("234m_567p_345s_888s_55z"),  # five clusters
         row("234m567p55z") + row("345888s", 0, -2),  # two similar rows
+        row("23m567p345s55z") + row("888s4m", 0, -2),  # the winning tile touches what may be a meld
         row("234m567p345s55z  888s"),  # one narrow gap
     ],
 )
@@ -151,6 +156,10 @@ def test_a_faint_stray_is_no_flower():
 
 def test_a_fifth_copy_is_never_sure():
     assert not read(row("222223m567p888s55z")).sure
+
+
+def test_a_tile_beyond_the_row_may_be_one_of_the_discards():
+    assert kinds(read(row("23m567p345888s55z") + row("4m", 6, -2) + DISCARDS)) == {"membership"}
 
 
 def test_a_missed_tile_shows_as_a_gap():

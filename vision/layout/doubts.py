@@ -1,6 +1,6 @@
 """Every reason not to be sure of a reading."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from sikwu.scoring.hand import WINNING_SIZE
@@ -15,7 +15,7 @@ NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the
 _SURE_FACE, _SURE_TILE = 0.85, 0.75
 _WORTH_NAMING = 0.01
 _TILE_SIZED = 0.15  # how near to one tile width a gap must be
-_BESIDE = 1.7  # between centres, in tile widths
+_BESIDE, _NEAR = 1.7, 6  # between centres, in tile widths
 
 
 def rival_faces(tile: Detection, chosen: Tile) -> list[Tile]:
@@ -66,21 +66,31 @@ def membership_doubts(selections: list[Selection], places: dict[Detection, int])
     best, *rivals = selections
     rivals = [rival for rival in rivals if rival.tiles != best.tiles or _sizes(rival) != _sizes(best)][:3]
     disputed = {tile for rival in rivals for tile in rival.tiles ^ best.tiles}
-    # A tile that touches the hand, yet is no part of it, may have been meant as one.
-    disputed |= {
-        tile
-        for tile in places
-        if tile not in best.tiles and tile.faces and tile.presence > _SURE_TILE
-        for part in best.parts
-        if tile not in part.run.tiles  # the search has weighed those
-        and any(part.run.distance(tile, own) < _BESIDE and tile.side / own.side > 0.8 for own in part.tiles)
-    }
-    disputed |= {tile for part in best.parts if not any(t.faces for t in part.tiles) for tile in part.tiles}
+    disputed.update(_borderline(best, places))
     if rivals or disputed:
-        named = " ".join(sorted(str(tile.tile) for tile in disputed if tile.faces)) or "some tiles"
+        named = " ".join(sorted(str(tile.tile) for tile in disputed if tile.faces)) or "a kong"
         message = f"It is unclear whether the hand includes {named}. Move other tiles away from it."
         hands = tuple(dict.fromkeys(format_hand(rival.hand) for rival in rivals))
         yield Doubt(DoubtKind.MEMBERSHIP, message, tuple(sorted(places[tile] for tile in disputed)), hands)
+
+
+def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[Detection]:
+    """Tiles that no layout can settle, however clearly the search chose."""
+    others = [
+        tile for tile in everything if tile not in best.tiles and tile.faces and tile.presence > _SURE_TILE
+    ]
+    row = max((part.run for part in best.parts), key=lambda run: len(run.tiles))
+    for part in best.parts:
+        if not any(tile.faces for tile in part.tiles):  # a kong, or the end of a wall
+            yield from part.tiles
+        if others and len(part.loose) == len(part.tiles) == 1 and row.nearest(part.run)[0] in row.tiles[1:-1]:
+            yield from part.tiles  # beyond the row's middle, where discards fall too
+        # A tile that touches the hand may be meant as part of it, and a flower is never a discard.
+        for tile in others:
+            reach = _NEAR if tile.is_bonus else _BESIDE
+            near = (part.run.distance(tile, own) < reach and tile.side > 0.8 * own.side for own in part.tiles)
+            if tile not in part.run.tiles and any(near):  # the search has weighed the run's own ends
+                yield tile
 
 
 def _sizes(selection: Selection) -> tuple[int, int]:

@@ -41,7 +41,11 @@ def _is_unclear(part: Part, rows: list[Part]) -> bool:
 
 
 def _maybe_melds(row: Part, selection: Selection) -> list[Tiles]:
-    """Sets at an end of the row that one narrow gap, unlike any other in it, parts from the rest."""
+    """Sets at an end of some loose tiles, where something hints that they may be melds."""
+    if len(row.loose) < max(len(part.loose) for part in selection.parts) and is_complete(selection.hand):
+        # Away from the main row, a meld may have the winning tile or the pair against it.
+        return max(_leading_sets(row.loose, selection), _leading_sets(row.loose[::-1], selection), key=len)
+    # One or two narrow gaps, unlike the others, may be where the melds begin.
     gaps = row.run.gaps
     wide = [place + 1 for place, gap in enumerate(gaps) if gap > _SLIGHT_GAP]
     if not wide or sum(gap > max(gaps) / 2 for gap in gaps) > 2:
@@ -49,12 +53,14 @@ def _maybe_melds(row: Part, selection: Selection) -> list[Tiles]:
     sets = []
     for end in (row.run.tiles[: wide[0]], row.run.tiles[wide[-1] :]):
         loose = tuple(tile for tile in end if tile in row.loose)
-        threes = [loose[start : start + 3] for start in range(0, len(loose), 3)]
-        if len(loose) % 3 == 0 and all(
-            (meld := selection.meld(three)) and meld.is_well_formed for three in threes
-        ):
-            sets += threes
+        if 3 * len(found := _leading_sets(loose, selection)) == len(loose):
+            sets += found
     return sets
+
+
+def _leading_sets(tiles: Tiles, selection: Selection) -> list[Tiles]:
+    meld = selection.meld(tiles[:3])
+    return [tiles[:3], *_leading_sets(tiles[3:], selection)] if meld and meld.is_well_formed else []
 
 
 def _concealing(hand: Hand, meld: Meld) -> Hand:

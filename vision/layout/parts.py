@@ -6,7 +6,7 @@ Costs are natural logarithms of how unlikely a choice is, so they add, and 0 is 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations
+from itertools import combinations, permutations, takewhile
 
 from sikwu.scoring.tiles import CHOW_STARTS, TILES, Tile
 from sikwu.vision.detection import Detection
@@ -18,8 +18,9 @@ MOST_MISREAD_COST = 3.0  # the rules may overrule the reader only between readin
 
 _KONG_IN_ROW = 1.5
 _ALL_FACE_DOWN = 1.5  # four backs may as well be the end of a wall
+_ONE_FACE_DOWN = 1.5  # and one back may be the shadow of a pung
 _WIND_INDICATOR = 0.5
-_STRAY_BACK = 0.7
+_STRAY_BACK = 2.5
 _MOST_KONG_PLACES = 7
 
 
@@ -64,7 +65,7 @@ def set_cost(tiles: Tiles) -> float:
         starts = {TILES[face - back] for face in faces for back in range(3)} & CHOW_STARTS
         melds += [order for start in starts for order in permutations(TILES[start : start + 3])]
     cost = min(sum(map(Detection.misread_cost, shown, meld)) for meld in melds)
-    return cost if cost < MOST_MISREAD_COST else math.inf
+    return cost + _ONE_FACE_DOWN * (len(shown) == 3 < len(tiles)) if cost < MOST_MISREAD_COST else math.inf
 
 
 def _trimmed(tiles: Tiles) -> Iterator[tuple[Tiles, float]]:
@@ -79,8 +80,11 @@ def _end_choices(tiles: Tiles) -> list[tuple[int, float]]:
         return [(0, 0)]
     if tiles[0].tile is Tile.EAST and tiles[1].is_bonus:
         return [(0, 0), (1, _WIND_INDICATOR)]
+    backs = list(takewhile(lambda tile: not tile.faces, tiles[:-1]))
+    if backs:  # a shadow, or the end of a wall
+        return [(0, 0), (len(backs), _stray_cost(backs))]
     presence = tiles[0].presence
-    if presence > 0.9 or not tiles[0].faces:
+    if presence > 0.9:
         return [(0, 0)]
     odds = math.log(presence / (1 - presence))
     return [(0, max(-odds, 0)), (1, max(odds, 0))]
@@ -106,8 +110,12 @@ def _as_row(run: Run, tiles: Tiles) -> Iterator[Part]:
             loose = tuple(tile for tile in _face_up(tiles) if tile not in used)
             if loose and len(used) == 4 * count:
                 cost = sum(set_cost(kong) + _KONG_IN_ROW * (len(_face_up(kong)) == 4) for kong in kongs)
-                backs = sum(tile.presence for tile in tiles if not tile.faces and tile not in used)
-                yield Part(run, loose, kongs, cost=cost + _STRAY_BACK * min(backs, 4))
+                backs = [tile for tile in tiles if not tile.faces and tile not in used]
+                yield Part(run, loose, kongs, cost=cost + _stray_cost(backs))
+
+
+def _stray_cost(backs: list[Detection]) -> float:
+    return _STRAY_BACK * min(sum(back.presence**2 for back in backs), 2)
 
 
 def _face_up(tiles: Tiles) -> Tiles:

@@ -33,7 +33,8 @@ def search(runs: list[Run]) -> list[Selection]:
 
 
 def _prominence(run: Run) -> float:
-    return sum(tile.presence * tile.side for tile in run.tiles if tile.faces)
+    """A hand's row is long, near the camera and close-set. Discards that happen to line up are loose."""
+    return sum(tile.presence * tile.side for tile in run.tiles if tile.faces) / max(run.width_share, 1) ** 2
 
 
 def _choices(anchor: Run, parts: dict[Run, list[Part]], usual_side: float) -> list[Choice]:
@@ -98,6 +99,8 @@ def _placement(part: Part, anchor: Run, gap: float, crowded: bool) -> float:
         cost += 2 if part.loose else 0.7
     if not part.loose:
         lone = len(part.tiles) == 1
+        # Nothing but its looks vouches for a lone flower, as it does not count towards the 14.
+        cost += 20 * lone * (1 - part.tiles[0].presence)
         return cost + 0.5 * max(gap - (3 if lone else 5), 0) + crowded * (4 if lone else 1.5)
     if len(part.loose) > 1 and not anchor.is_in_line(run):
         cost += 1 + 0.4 * len(part.loose)

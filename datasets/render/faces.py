@@ -141,8 +141,14 @@ def _write_mark(face: Pixels, tile: Tile, art: Art, rng: Generator) -> None:
 def _vary(ink: Pixels, rng: Generator) -> Pixels:
     """Changes the design's size, weight and line, as another engraver would."""
     scale = rng.uniform(0.84, 1.12) * rng.uniform(0.92, 1.08, 2)
-    wobble = cv2.resize(rng.normal(0, 0.9, (4, 4, 2)), FACE_SIZE, interpolation=cv2.INTER_CUBIC)
-    x, y = cv2.split((_FROM_CENTRE / scale + np.divide(FACE_SIZE, 2) + wobble).astype(np.float32))
+    knots = rng.normal(0, rng.uniform(0.5, 1.7), (*rng.integers(4, 8, 2), 2))
+    source = (
+        _FROM_CENTRE / scale
+        + rng.normal(0, 1.5, 2)
+        + cv2.resize(knots, FACE_SIZE, interpolation=cv2.INTER_CUBIC)
+    )
+    source[..., 1] += rng.normal(0, 4) * np.cos(np.pi * _FROM_CENTRE[..., 1] / FACE_HEIGHT)  # one half grows
+    x, y = cv2.split((source + np.divide(FACE_SIZE, 2)).astype(np.float32))
     varied = cv2.remap(ink, x, y, cv2.INTER_LINEAR, borderValue=WHITE)
     weight = rng.random()
     if weight < 0.4:

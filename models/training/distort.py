@@ -30,6 +30,17 @@ def warp(pixels: Pixels, view: Floats, centre: Floats, side: int) -> Pixels:
     return cv2.warpAffine(area, matrix, (side, side), borderValue=BEYOND_FRAME)
 
 
+def restyle(pixels: Pixels, rng: Generator) -> Pixels:
+    """Bends and thickens the strokes of a real face, so that a few sets of tiles stand for many."""
+    side = len(pixels)
+    if rng.random() < 0.6:
+        knots = rng.normal(0, rng.uniform(0.01, 0.025) * side, (*rng.integers(3, 7, 2), 2))
+        source = np.indices((side, side)).T + cv2.resize(knots, (side, side), interpolation=cv2.INTER_CUBIC)
+        x, y = cv2.split(source.astype(np.float32))
+        pixels = cv2.remap(pixels, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.erode(pixels, np.ones((2, 2), np.uint8)) if rng.random() < 0.2 else pixels
+
+
 def degrade(pixels: Pixels, rng: Generator, least_detail: float) -> Pixels:
     """Relights, blurs and compresses a square picture, keeping at least `least_detail` of its resolution."""
     side = len(pixels)

@@ -12,7 +12,7 @@ from sikwu.datasets.render.art import Art
 from sikwu.datasets.render.faces import pick
 from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.runtime import CROP_MARGIN, CROP_SIDE, NOT_A_TILE
-from sikwu.models.training.distort import degrade, random_view, warp
+from sikwu.models.training.distort import degrade, random_view, restyle, warp
 from sikwu.vision.arrays import Floats, Pixels
 
 Batch = dict[str, torch.Tensor]
@@ -20,7 +20,7 @@ Batch = dict[str, torch.Tensor]
 _WINDOW, _WINDOWS = 160, 16
 _TILE_SIDES = (14, 72)  # in a window, in pixels
 _CROPS = 64
-_RENDERED_WINDOWS, _RENDERED_CROPS = 0.45, 0.58
+_RENDERED_WINDOWS, _RENDERED_CROPS = 0.45, 0.55
 _DECOY_CROPS, _MISPLACED_CROPS = 0.04, 0.012
 _SCENES_AT_HAND = 200
 
@@ -62,6 +62,7 @@ class Sampler:
 
     def _crop(self, step: int, rng: Generator) -> tuple[Pixels, int]:
         while True:
+            real = False
             if self._decoys and rng.random() < _DECOY_CROPS:
                 photo, label = pick(self._decoys, rng)
             elif self._art and rng.random() < _RENDERED_CROPS:
@@ -72,11 +73,12 @@ class Sampler:
                 if label.kind is not Kind.FACE and rng.random() < (0.9 if label.kind is Kind.BACK else 0.5):
                     continue
             else:
-                photo, label = pick(pick(self._by_class, rng), rng)
+                real, (photo, label) = True, pick(pick(self._by_class, rng), rng)
             if (answer := _answer(label)) is not None and _mostly_inside(label, photo):
                 if rng.random() < _MISPLACED_CROPS:
                     label, answer = _misplaced(label, rng), NOT_A_TILE
-                return _jittered_crop(photo.pixels, label, rng), answer
+                crop = _jittered_crop(photo.pixels, label, rng)
+                return degrade(restyle(crop, rng) if real else crop, rng, least_detail=0.45), answer
 
     def _some_scene(self, first: int, rng: Generator) -> LabelledPhoto:
         """The range of scenes slides as training goes, so each is rendered once and used often."""
@@ -118,11 +120,11 @@ def _extent(corners: Floats, view: Floats) -> Floats:
 
 
 def _jittered_crop(pixels: Pixels, label: Label, rng: Generator) -> Pixels:
-    view = random_view(rng, any_angle=rng.random() < 0.25)
+    view = random_view(rng, any_angle=rng.random() < 0.18)
     extent = _extent(label.corners, view) * np.exp(rng.normal(0, 0.05, 2) + rng.normal(0, 0.04))
     view = view * (CROP_SIDE / (1 + 2 * CROP_MARGIN) / extent)[:, None]
     centre = label.corners.mean(0) + rng.normal(0, 0.035, 2) * np.ptp(label.corners, axis=0)
-    return degrade(warp(pixels, view, centre, CROP_SIDE), rng, least_detail=0.42)
+    return warp(pixels, view, centre, CROP_SIDE)
 
 
 def _window(photo: LabelledPhoto, real: bool, rng: Generator) -> tuple[Pixels, Floats]:

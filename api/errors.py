@@ -13,6 +13,11 @@ from sikwu.scoring import InputError
 
 MAX_BODY_MEGABYTES = 100
 
+_CAUSES = {
+    "extra_forbidden": "No such field is known",
+    "model_attributes_type": "Send a JSON object, with the content type application/json",
+    "value_error": "Send the photo as a file in a multipart form",
+}
 _STATUSES = {"photo_too_large": 413, "not_a_photo": 415}
 
 
@@ -27,7 +32,7 @@ def install(app: FastAPI) -> None:
     async def _validation(request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
         field = next((part for part in first["loc"][1:] if isinstance(part, str)), "request body")
-        cause = "No such field is known" if first["type"] == "extra_forbidden" else first["msg"]
+        cause = _CAUSES.get(first["type"], first["msg"])
         return _problem(422, "bad_request", f"{field[:60]!r}: {cause}.")
 
     @app.exception_handler(HTTPException)

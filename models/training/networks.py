@@ -13,6 +13,7 @@ from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import ClassificationModel, DetectionModel
 
 from sikwu.models.runtime import CROP_SIDE
+from sikwu.scoring import InputError
 
 _DEFINITIONS = Path(__file__).parent.parent
 
@@ -27,6 +28,13 @@ class Net(nn.Module, ABC):
 
     @abstractmethod
     def loss(self, batch: dict[str, Tensor]) -> Tensor: ...
+
+    def load(self, folder: Path) -> None:
+        path = folder / f"{self.name}.pt"
+        try:
+            self.load_state_dict(torch.load(path))
+        except Exception as error:  # each layer of torch's file format has its own exception types
+            raise InputError("bad_models", f"The weights in {path} are missing or damaged.") from error
 
     def export(self, folder: Path) -> None:
         """Writes the ONNX file that serves, and the weights that a later run can start from."""

@@ -47,6 +47,9 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> None:
         )
     if recipe.only and not recipe.start:
         raise InputError("bad_recipe", "Training only one network needs models to start from.")
+    for kind in NETWORKS:
+        if recipe.start:
+            kind().load(recipe.start)  # so that a bad folder fails now, and not in a worker
     corpus = gather(recipe.data, load_models(recipe.start) if recipe.start else None)
     record.parent.mkdir(parents=True, exist_ok=True)
     record.write_text(settings)
@@ -99,7 +102,7 @@ def _train_one(kind: type[Net], recipe: Recipe, corpus: Corpus, out: Path, sende
     torch.manual_seed(recipe.seed)
     net = kind()
     if recipe.start:
-        net.load_state_dict(torch.load(recipe.start / f"{net.name}.pt"))
+        net.load(recipe.start)
     sampler = Sampler(list(corpus.photos()), corpus.art, recipe.seed)
     batches = sampler.windows if kind is Finder else sampler.crops
     with suppress(BrokenPipeError):  # the parent was killed

@@ -32,7 +32,7 @@ class Sampler:
         # A bonus tile that is boxed only by its mark would be learned as background.
         self._whole = [
             photo for photo in photos if all(label.kind is not Kind.MARK for label in photo.labels)
-        ]
+        ] or photos
         by_class = defaultdict(list)
         for photo in photos:
             for label in photo.labels:

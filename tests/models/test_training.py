@@ -99,7 +99,7 @@ def test_the_shipped_starting_weights_are_the_served_ones():
 
     images, models = np.random.default_rng(0).integers(0, 255, (2, 64, 64, 3), np.uint8), load_models(SHIPPED)
     for net, served in ((Finder(), models.finder), (Reader(), models.reader)):
-        net.load_state_dict(torch.load(SHIPPED / f"{net.name}.pt"))
+        net.load(SHIPPED)
         output = net.eval()(torch.from_numpy(images))[0].detach().numpy()
         assert output == pytest.approx(served(images), rel=0.02, abs=0.1)
 

@@ -4,14 +4,16 @@ import numpy as np
 
 from sikwu.models.runtime import NOT_A_TILE, Network
 from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.boxes import areas
 from sikwu.vision.crops import boxed_crop, straightened_crop
 
 _SETTLED = 0.93
-_MOST_SECOND_LOOKS = 12
+_MOST_SECOND_LOOKS = 6
+_HAND, _LEAST_AREA = 14, 0.4  # far smaller than the clearest boxes is too far away to be in the hand
 
 
 def read_faces(pixels: Pixels, xyxy: Floats, reader: Network) -> Floats:
-    """For each box, the probability of each tile and then of NOT_A_TILE."""
+    """For each box, clearest first, the probability of each tile and then of NOT_A_TILE."""
     if not len(xyxy):
         return np.empty((0, NOT_A_TILE + 1))
     straightened = (straightened_crop(pixels, xyxy, place) for place in range(len(xyxy)))
@@ -23,7 +25,10 @@ def read_faces(pixels: Pixels, xyxy: Floats, reader: Network) -> Floats:
     )
     readings = reader(crops)
     # The reader's mistakes differ from one quarter turn to the next, so doubtful tiles get all four.
-    doubtful = np.flatnonzero(readings.max(1) < _SETTLED)[:_MOST_SECOND_LOOKS]
+    sizes = areas(xyxy)
+    hand_sized = sizes > _LEAST_AREA * np.median(sizes[:_HAND])
+    unsettled = (readings.max(1) < _SETTLED) & (readings[:, NOT_A_TILE] < 0.7)
+    doubtful = np.flatnonzero(unsettled & hand_sized)[:_MOST_SECOND_LOOKS]
     if len(doubtful):
         turned = np.concatenate([np.rot90(crops[doubtful], turns, (1, 2)) for turns in (1, 2, 3)])
         readings[doubtful] = (readings[doubtful] + reader(turned).reshape(3, len(doubtful), -1).sum(0)) / 4

@@ -3,6 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
+
 from sikwu.models.runtime import CROP_SIDE, NOT_A_TILE, SHIPPED, Models, load_models
 from sikwu.vision.arrays import Floats
 from sikwu.vision.decode import decode
@@ -13,7 +15,7 @@ from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.reading import Reading
 
 _LEAST_PRESENCE = 0.2
-_LEAST_FACE_DOWN = 0.35
+_LEAST_FACE_UP, _LEAST_FACE_DOWN = 0.06, 0.35
 
 
 def read(photo: bytes | str | PathLike[str], models: str | PathLike[str] | None = None) -> Reading:
@@ -34,7 +36,10 @@ def detect(data: bytes, models: Models) -> tuple[list[Detection], int, int]:
     wanted = 0.8 * CROP_SIDE / (boxes.tile_side or CROP_SIDE)
     if wanted > 1 and photo.reduction > 1:
         photo = decode(data, round(max(photo.pixels.shape) * min(wanted, 4)))
-    readings = read_faces(photo.pixels, xyxy / photo.reduction, models.reader)
+    # The reader is most of the work, so it is spared the walls.
+    maybe_up = boxes.face_up > _LEAST_FACE_UP
+    readings = np.eye(NOT_A_TILE + 1)[np.full(len(xyxy), NOT_A_TILE)]
+    readings[maybe_up] = read_faces(photo.pixels, xyxy[maybe_up] / photo.reduction, models.reader)
     detections = map(_weighed, xyxy, boxes.face_up.tolist(), boxes.face_down.tolist(), readings)
     return [found for found in detections if found], photo.width, photo.height
 

@@ -34,7 +34,7 @@ class Network:
     def __init__(self, path: Path) -> None:
         options = onnxruntime.SessionOptions()
         # The two networks and the decoder take turns on the same cores, so idle threads must let go of them.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
             self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no base class

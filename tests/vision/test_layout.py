@@ -162,6 +162,15 @@ def test_a_tile_beyond_the_row_may_be_one_of_the_discards():
     assert kinds(read(row("23m567p345888s55z") + row("4m", 6, -2) + DISCARDS)) == {"membership"}
 
 
+@pytest.mark.parametrize(
+    "placed",
+    [row("27m567p345888s55z") + row("4m", 6, -9), row("234m567p345s") + row("19m147z", 2, -2)],
+    ids=["the only other tile", "a second row"],
+)
+def test_what_completes_no_win_may_or_may_not_belong(placed):
+    assert kinds(read(placed)) == {"membership"}
+
+
 def test_a_missed_tile_shows_as_a_gap():
     assert kinds(read(row("234m5p_7p345888s55z"))) == {"tile_count"}
 

@@ -5,6 +5,7 @@ from itertools import combinations
 
 from sikwu.scoring.hand import WINNING_SIZE
 from sikwu.scoring.notation import format_hand, format_tiles
+from sikwu.scoring.shapes import is_complete
 from sikwu.scoring.tiles import Tile
 from sikwu.vision.detection import Detection
 from sikwu.vision.layout.selection import Selection
@@ -80,7 +81,15 @@ def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[De
         tile for tile in everything if tile not in best.tiles and tile.faces and tile.presence > _SURE_TILE
     ]
     row = max((part.run for part in best.parts), key=lambda run: len(run.tiles))
+    if len(others) == 1 and best.hand.size < WINNING_SIZE:  # however far away, it may be the winning tile
+        yield from others
     for part in best.parts:
+        if (
+            len(part.loose) > 1
+            and part.run is not row
+            and not (row.is_in_line(part.run) or is_complete(best.hand))
+        ):
+            yield from part.loose  # a second row for which only the count vouches
         if not any(tile.faces for tile in part.tiles):  # a kong, or the end of a wall
             yield from part.tiles
         if others and len(part.loose) == len(part.tiles) == 1 and row.nearest(part.run)[0] in row.tiles[1:-1]:

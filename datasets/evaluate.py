@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sikwu.scoring import InputError
 from sikwu.scoring.hand import Hand
-from sikwu.scoring.notation import parse_hand
+from sikwu.scoring.notation import parse_hand, tidy
 from sikwu.scoring.shapes import is_complete
 from sikwu.vision import Reading
 
@@ -78,8 +78,8 @@ def read_index(folder: Path) -> list[Truth]:
         try:
             row = json.loads(line)
             hand = None if row["hand"] is None else parse_hand(row["hand"])
-            clear, style = row.get("layout_clear", True), row.get("style", "chinese")
-            truths.append(Truth(folder / row["file"], hand, clear, str(style).lower()))
+            clear, style = row.get("layout_clear", True), row.get("style") or "chinese"
+            truths.append(Truth(folder / row["file"], hand, clear, tidy(str(style))))
         except (ValueError, KeyError, TypeError) as error:
             cause = (
                 error if isinstance(error, InputError) else "Expected a JSON object with `file` and `hand`."

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, File, UploadFile
+from starlette.formparsers import MultiPartParser
 
 from sikwu.api import errors
 from sikwu.api.schemas import HandRequest, Health, PhotoRequest, Problem, ScoredPhoto
@@ -14,6 +15,9 @@ from sikwu.scoring import Score, score
 from sikwu.vision import Reading, read
 
 _PHOTOS_AT_ONCE = 4  # more would add memory, not speed
+# Starlette would write any upload over 1 MB to a temporary file, which is slower and less private.
+MultiPartParser.spool_max_size = 20 * 10**6
+
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Problem, "description": "Input not understood"}
 }

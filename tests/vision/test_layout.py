@@ -164,7 +164,7 @@ def test_a_tile_beyond_the_row_may_be_one_of_the_discards():
 
 @pytest.mark.parametrize(
     "placed",
-    [row("27m567p345888s55z") + row("4m", 6, -9), row("234m567p345s") + row("19m147z", 2, -2)],
+    [row("27m567p345888s55z") + row("4m", 6, -9), row("235m568p346s") + row("19m147z", 2, -2)],
     ids=["the only other tile", "a second row"],
 )
 def test_what_completes_no_win_may_or_may_not_belong(placed):

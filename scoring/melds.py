@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from sikwu.scoring.errors import InputError
-from sikwu.scoring.hand import Hand
+from sikwu.scoring.hand import Hand, Meld
 from sikwu.scoring.notation import format_melds, parse_hand, tidy
 from sikwu.scoring.tiles import PLAYING_TILES
 
@@ -18,19 +18,24 @@ def describe_melds(hand: Hand) -> str:
 
 
 def with_melds(hand: Hand, melds: str) -> Hand:
-    """The same tiles with exactly these sets declared. A concealed kong may name one that lay face down."""
+    """`regrouped`, for melds as a player types them."""
     declared = Hand() if tidy(melds) == NO_MELDS else parse_hand(melds)
     if declared.concealed or declared.bonus:
         raise InputError("bad_melds", f"Write melds in brackets, as in [777z] (9999p), or {NO_MELDS!r}.")
+    return regrouped(hand, declared.melds)
+
+
+def regrouped(hand: Hand, melds: tuple[Meld, ...]) -> Hand:
+    """The same tiles with exactly these sets declared. A concealed kong may name one that lay face down."""
     left, hidden_kongs = Counter(hand.playing_tiles), hand.hidden_kongs
-    for meld in declared.melds:
+    for meld in melds:
         if Counter(meld.tiles) <= left:
             left -= Counter(meld.tiles)
         elif hidden_kongs and not meld.exposed:
             hidden_kongs -= 1
         else:
-            raise InputError("bad_melds", f"The hand lacks the tiles for {format_melds(declared)}.")
-    return replace(hand, concealed=tuple(left.elements()), melds=declared.melds, hidden_kongs=hidden_kongs)
+            raise InputError("bad_melds", f"The hand lacks the tiles for {format_melds(Hand(melds=melds))}.")
+    return replace(hand, concealed=tuple(left.elements()), melds=melds, hidden_kongs=hidden_kongs)
 
 
 def turned_up(hand: Hand) -> list[Hand]:

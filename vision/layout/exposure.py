@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sikwu.scoring.hand import Hand, Meld
+from sikwu.scoring.melds import regrouped
 from sikwu.scoring.shapes import is_complete
 from sikwu.vision.layout.parts import Part, Tiles
 from sikwu.vision.layout.selection import Selection
@@ -64,15 +65,12 @@ def _leading_sets(tiles: Tiles, selection: Selection) -> list[Tiles]:
 
 
 def _concealing(hand: Hand, meld: Meld) -> Hand:
-    others = list(hand.melds)
-    others.remove(meld)
-    if meld.is_kong:
-        return replace(hand, melds=(*others, replace(meld, exposed=False)))
-    return replace(hand, concealed=hand.concealed + meld.tiles, melds=tuple(others))
+    melds = list(hand.melds)
+    melds.remove(meld)
+    if meld.is_kong:  # concealed or not, a kong is declared
+        melds.append(replace(meld, exposed=False))
+    return regrouped(hand, tuple(melds))
 
 
 def _exposing(hand: Hand, meld: Meld) -> Hand:
-    rest = list(hand.concealed)
-    for tile in meld.tiles:
-        rest.remove(tile)
-    return replace(hand, concealed=tuple(rest), melds=(*hand.melds, meld))
+    return regrouped(hand, (*hand.melds, meld))

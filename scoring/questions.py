@@ -70,8 +70,10 @@ def _try_answers(
             values = vars(given) | dict(zip(varied, answers, strict=True))
             if values["winning_tile"] in (None, *hand.concealed):
                 outcomes[hand, *answers] = judge(hand, cast(Context, _Watched(values, read)))
-        if varied == (varied := [fact for fact in missing if fact in read]):
+        needed = [fact for fact in missing if fact in read]
+        if needed == varied:
             return ["melds", *varied], outcomes
+        varied = needed
 
 
 def _matters(place: int, outcomes: Outcomes) -> bool:

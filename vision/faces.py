@@ -24,11 +24,11 @@ def read_faces(pixels: Pixels, xyxy: Floats, reader: Network) -> Floats:
         ]
     )
     readings = reader(crops)
-    # The reader's mistakes differ from one quarter turn to the next, so doubtful tiles get all four.
     sizes = areas(xyxy)
     hand_sized = sizes > _LEAST_AREA * np.median(sizes[:_HAND])
     unsettled = (readings.max(1) < _SETTLED) & (readings[:, NOT_A_TILE] < 0.7)
     doubtful = np.flatnonzero(unsettled & hand_sized)[:_MOST_SECOND_LOOKS]
+    # The reader's mistakes differ from one quarter turn to the next, so doubtful tiles get all four.
     if len(doubtful):
         turned = np.concatenate([np.rot90(crops[doubtful], turns, (1, 2)) for turns in (1, 2, 3)])
         readings[doubtful] = (readings[doubtful] + reader(turned).reshape(3, len(doubtful), -1).sum(0)) / 4

@@ -1,6 +1,7 @@
 """Finds where the tiles are."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -28,7 +29,7 @@ class Boxes:
     face_up: Floats
     face_down: Floats
 
-    @property
+    @cached_property
     def tile_side(self) -> float | None:
         """The size of the clear, face-up tiles. It leans to the larger, as the hand is nearest the camera."""
         sides = np.sort(np.sqrt(areas(self.xyxy[self.face_up > _CLEAR_SCORE])))

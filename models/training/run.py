@@ -47,8 +47,8 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> None:
         )
     if recipe.only and not recipe.start:
         raise InputError("bad_recipe", "Training only one network needs models to start from.")
-    for kind in NETWORKS:
-        if recipe.start:
+    if recipe.start:
+        for kind in NETWORKS:
             kind().load(recipe.start)  # so that a bad folder fails now, and not in a worker
     corpus = gather(recipe.data, load_models(recipe.start) if recipe.start else None)
     record.parent.mkdir(parents=True, exist_ok=True)

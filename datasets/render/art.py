@@ -1,25 +1,29 @@
-"""Loads the pictures that faces are made from.
-
-A face is held as *ink*: a picture on pure white, which is multiplied into any tile's body colour.
-"""
+"""Loads the pictures and lettering that faces are made from."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
+from sikwu.datasets.render.ink import FACE_HEIGHT, FACE_SIZE, FACE_WIDTH, ink_mask, pick
 from sikwu.scoring import InputError
 from sikwu.scoring.tiles import TILES, Tile
 from sikwu.vision.arrays import Pixels
 
-FACE_WIDTH, FACE_HEIGHT = FACE_SIZE = (72, 96)
+# Each string lists the ways in which makers write one thing, the common ones repeated.
+NUMERALS = ("一", "二", "三", "四", "伍伍五", "六", "七", "八", "九")
+TEN_THOUSAND = "萬萬萬萬萬万"
+HONOURS = dict(zip(TILES[Tile.EAST :], ("東東東东", "南", "西", "北", "", "發發發发発", "中"), strict=False))
+BONUS_NAMES = ("梅", "蘭蘭兰", "菊", "竹", "春", "夏", "秋", "冬")
+OTHER_NAMES = "福祿壽喜琴棋書畫漁樵耕讀花月風雨牌麻雀莊财牌开心"
 
+_INDICES = "123456789ESWNBFCP"
 # Unicode's order from U+1F000, which has the dragons reversed and bamboo before chrysanthemum.
 _UNICODE_ORDER = [27, 28, 29, 30, 33, 32, 31, *range(9), *range(18, 27), *range(9, 18), 34, 35, 37, 36]
 _UNICODE_ORDER += range(38, 42)
-_LETTERS = "123456789ESWNBFCP梅蘭菊竹春夏秋冬"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +33,16 @@ class Art:
     letters: dict[str, list[Pixels]]  # one-channel masks, cropped tight
     woods: list[Pixels]
 
+    def known_face(self, tile: Tile, rng: Generator) -> Pixels:
+        photographed = self.photographed[tile]
+        return pick(photographed if photographed and rng.random() < 0.72 else self.drawn[tile], rng)
+
+    def glyphs(self, letters: str) -> list[Pixels]:
+        return [mask for letter in letters for mask in self.letters[letter]]
+
 
 def load_art(faces: Path, art: Path) -> Art:
-    """`faces/<tile>/*` holds crops; `art` holds `<set>/<tile>.png`, `fonts/*.otf` and `wood/*.jpg`."""
+    """`faces/<tile>/*` holds crops; `art` holds `<set>/<tile>.png`, `fonts`, `lettering` and `wood`."""
     fonts = [ImageFont.truetype(path, 128) for path in sorted(art.glob("fonts/*.otf"))]
     photographed = {tile: [_lift_ink(path) for path in sorted(faces.glob(f"{tile}/*"))] for tile in TILES}
     drawn = {
@@ -41,16 +52,13 @@ def load_art(faces: Path, art: Path) -> Art:
     }
     if missing := [tile for tile in TILES if not drawn[tile]]:
         raise InputError("bad_dataset", f"{art} has no font, and no drawing of {missing[0]}.")
-    letters = {letter: _letter_masks(letter, fonts) for letter in _LETTERS}
+    pens = fonts[-1:] + [ImageFont.truetype(path, 128) for path in sorted(art.glob("lettering/*"))]
+    wanted = "".join([_INDICES, *NUMERALS, TEN_THOUSAND, *HONOURS.values(), *BONUS_NAMES, OTHER_NAMES])
+    letters = {letter: _letter_masks(letter, pens) for letter in set(wanted)}
     for tile, numeral in zip(TILES, "一二三四", strict=False):
-        letters[numeral] = _numeral_masks(photographed[tile] + drawn[tile])
+        letters[numeral] += _numeral_masks(drawn[tile])
     woods = [np.asarray(Image.open(path).convert("RGB")) for path in sorted(art.glob("wood/*.jpg"))]
     return Art(photographed, drawn, letters, woods)
-
-
-def ink_mask(ink: Pixels) -> Pixels:
-    mask: Pixels = cv2.normalize(255 - ink.min(2), np.empty(0), 0, 255, cv2.NORM_MINMAX)
-    return mask
 
 
 def _lift_ink(path: Path) -> Pixels:
@@ -85,8 +93,8 @@ def _letter_masks(letter: str, fonts: list[ImageFont.FreeTypeFont]) -> list[Pixe
     masks = [
         mask
         for mask, font in zip(masks, fonts, strict=True)
-        if not np.array_equal(mask, _glyph(font, "\U0010fffd"))  # the font's box for a missing glyph
-    ][:1]
+        if mask.any() and not np.array_equal(mask, _glyph(font, "\U0010fffd"))  # a missing glyph's box
+    ]
     if letter.isascii():
         for style in (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_COMPLEX, cv2.FONT_HERSHEY_TRIPLEX):
             masks.append(

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from sikwu.datasets.labels import Kind, Label, corners_of
-from sikwu.datasets.render.faces import Colour
+from sikwu.datasets.render.ink import Colour
 from sikwu.scoring.tiles import Tile
 from sikwu.vision.arrays import Floats, Pixels
 

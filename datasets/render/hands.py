@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from sikwu.datasets.render.art import Art
 from sikwu.datasets.render.blocks import Camera, turn
-from sikwu.datasets.render.faces import pick
+from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.table import Table
 from sikwu.scoring.hand import Hand, Meld
 from sikwu.scoring.tiles import CHOW_STARTS, PLAYING_TILES, TILES, Tile
@@ -66,7 +66,7 @@ def _lay_run(table: Table, tiles: Group, x: float, y: float, standing: bool = Fa
     """Returns where the next tile would lie."""
     for tile in tiles:
         degrees = pick((0, 0, 180), table.rng) + table.rng.normal(0, 1)
-        table.lay(tile, x, y + table.rng.normal(0, 0.02), degrees, standing=standing)
+        table.lay(tile, x, y + table.rng.normal(0, 0.02), degrees, facing=0 if standing else None)
         x += 1 + abs(table.rng.normal(0, 0.02))
     return x
 

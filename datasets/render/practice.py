@@ -6,20 +6,20 @@ from numpy.random import Generator
 from sikwu.datasets.labels import LabelledPhoto
 from sikwu.datasets.render.art import Art
 from sikwu.datasets.render.blocks import Camera, turn
-from sikwu.datasets.render.faces import pick
+from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.tiles import PLAYING_TILES, TILES, Tile
+from sikwu.scoring.tiles import BONUS_TILES, PLAYING_TILES, TILES, Tile
 
-_SIZE = (576, 448)
+_SIZE = (672, 512)
 
 
 def practice_scene(art: Art, rng: Generator) -> LabelledPhoto:
     table = Table(art, rng)
-    tilt, tile_width = 66 * rng.random() ** 0.9, rng.uniform(36, 68)
+    tilt, tile_width = 66 * rng.random(), rng.uniform(42, 80)
     reach = _SIZE[0] / tile_width / 2
     y = -reach * 0.9
     while y < reach * 1.1:
-        band = pick((_row, _row, _row, _row, _heap, _heap, _wall, _accessories), rng)
+        band = pick((_row, _row, _row, _row, _row, _heap, _heap, _wall, _accessories), rng)
         y += band(table, y, reach, tilt) + pick((0, 0.3, 1), rng) * rng.random()
     yaw = rng.normal(0, 9) if rng.random() < 0.65 else rng.uniform(-55, 55)
     rotation = turn(2, rng.normal(0, 4)) @ turn(0, -tilt) @ turn(2, yaw)
@@ -29,22 +29,24 @@ def practice_scene(art: Art, rng: Generator) -> LabelledPhoto:
 
 def _any_tile(rng: Generator) -> Tile:
     # Bonus tiles get more than their share: they are the hardest to read.
-    return pick(TILES[Tile.PLUM :] if rng.random() < 0.28 else PLAYING_TILES, rng)
+    return pick(TILES[Tile.PLUM :] if rng.random() < 0.4 else PLAYING_TILES, rng)
 
 
 def _row(table: Table, y: float, reach: float, tilt: float) -> float:
     rng = table.rng
     standing, untidiness = tilt > 35 and rng.random() < 0.45, pick((0.1, 0.4, 1.5), rng)
     x, end = -reach * rng.uniform(0.3, 1.2), reach * rng.uniform(0.3, 1.2)
-    tile = _any_tile(rng)
+    tile, facing = _any_tile(rng), pick((0, 0, 0, 0, 0, 180), rng) if standing else None
     while x < end:
-        if rng.random() < 0.75:
+        if rng.random() < 0.62 or tile in BONUS_TILES:  # like tiles side by side are the hardest to part
             tile = _any_tile(rng)
         degrees = pick((0, 180), rng) + rng.normal(0, 2 * untidiness)
         sideways = not standing and rng.random() < 0.05
         width = table.length if sideways else 1
         centre = (x + width / 2, y + table.length / 2 + rng.normal(0, 0.04 * untidiness))
-        table.lay(None if rng.random() < 0.08 else tile, *centre, degrees + 90 * sideways, standing=standing)
+        table.lay(None if rng.random() < 0.08 else tile, *centre, degrees + 90 * sideways, facing=facing)
+        if not standing and rng.random() < 0.015:  # a kong's fourth tile
+            table.lay(tile, *centre, rng.normal(0, 8) + pick((0, 90), rng), level=1)
         x += width + abs(rng.normal(0, 0.03 * untidiness)) + (rng.random() < 0.08) * rng.uniform(0.2, 1.5)
     if not standing and rng.random() < 0.15:
         table.add_rack(y - 0.45)
@@ -72,7 +74,7 @@ def _wall(table: Table, y: float, reach: float, tilt: float) -> float:
 def _accessories(table: Table, y: float, reach: float, tilt: float) -> float:
     x = -reach * table.rng.random()
     while x < reach:
-        die = table.rng.random() < 0.65
-        (table.add_die if die else table.add_disc)(x + (0.4 if die else 0.9), y + table.rng.uniform(0.6, 1.2))
-        x += (0.8 if die else 1.8) + table.rng.exponential(0.7)
+        add, width = pick([(table.add_die, 0.8)] * 4 + [(table.add_disc, 1.8)] * 2 + [(table.add_finger, 2)], table.rng)
+        add(x + width / 2, y + table.rng.uniform(0.6, 1.2))
+        x += width + table.rng.exponential(0.7)
     return 1.8

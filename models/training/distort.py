@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from sikwu.datasets.render.ink import wobble
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.crops import BEYOND_FRAME
 
@@ -11,7 +12,7 @@ from sikwu.vision.crops import BEYOND_FRAME
 def random_view(rng: Generator, any_angle: bool) -> Floats:
     """A 2 x 2 matrix that turns, shears and squashes, and keeps area."""
     angle = rng.uniform(0, 2 * np.pi) if any_angle else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08)
-    stretch = np.exp(rng.normal(0, 0.1))
+    stretch = np.exp(rng.normal(0, 0.12))
     rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     view: Floats = np.array([[stretch, rng.normal(0, 0.06)], [0, 1 / stretch]]) @ rotation
     return view
@@ -34,9 +35,7 @@ def restyle(pixels: Pixels, rng: Generator) -> Pixels:
     """Bends and thickens the strokes of a real face, so that a few sets of tiles stand for many."""
     side = len(pixels)
     if rng.random() < 0.6:
-        knots = rng.normal(0, rng.uniform(0.01, 0.025) * side, (*rng.integers(3, 7, 2), 2))
-        source = np.indices((side, side)).T + cv2.resize(knots, (side, side), interpolation=cv2.INTER_CUBIC)
-        x, y = cv2.split(source.astype(np.float32))
+        x, y = cv2.split(wobble((side, side), rng.uniform(0.01, 0.025) * side, rng))
         pixels = cv2.remap(pixels, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return cv2.erode(pixels, np.ones((2, 2), np.uint8)) if rng.random() < 0.2 else pixels
 

@@ -1,8 +1,8 @@
 """The Ultralytics networks behind the input that serving gives them, with their losses and export."""
 
-import copy
 import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -13,6 +13,7 @@ from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import ClassificationModel, DetectionModel
 
 from sikwu.models.runtime import CROP_SIDE
+from sikwu.models.training.quantise import quantise
 from sikwu.scoring import InputError
 
 _DEFINITIONS = Path(__file__).parent.parent
@@ -36,14 +37,15 @@ class Net(nn.Module, ABC):
         except Exception as error:  # each layer of torch's file format has its own exception types
             raise InputError("bad_models", f"The weights in {path} are missing or damaged.") from error
 
-    def export(self, folder: Path) -> None:
+    def export(self, folder: Path, examples: Iterable[Tensor]) -> None:
         """Writes the ONNX file that serves, and the weights that a later run can start from."""
         halved = {
             key: value.half() if value.is_floating_point() else value
             for key, value in self.state_dict().items()
         }
         torch.save(halved, folder / f"{self.name}.pt")
-        served = copy.deepcopy(self).eval()
+        served = type(self)().eval()
+        served.load(folder)
         head = served.yolo.model[-1]
         head.export, head.dynamic, head.format = True, True, "onnx"
         with warnings.catch_warnings(action="ignore"):  # tracing warns of each Python branch in Ultralytics
@@ -57,6 +59,7 @@ class Net(nn.Module, ABC):
                 opset_version=17,
                 dynamo=False,
             )
+        quantise(folder / f"{self.name}.onnx", f"model.{head.i}/", examples)
 
 
 class Finder(Net):

@@ -3,7 +3,6 @@
 import json
 import multiprocessing
 import os
-import platform
 import shutil
 import signal
 from collections.abc import Callable
@@ -16,6 +15,7 @@ import cv2
 import torch
 
 from sikwu.models.runtime import FORMAT, MANIFEST, load_models
+from sikwu.models.training.convolution import accelerate
 from sikwu.models.training.corpus import Corpus, gather
 from sikwu.models.training.loop import Budget, Status, fit
 from sikwu.models.training.networks import NETWORKS, Finder, Net
@@ -23,6 +23,7 @@ from sikwu.models.training.samples import Sampler
 from sikwu.scoring import InputError
 
 _CHECKPOINTS = "checkpoints"
+_EXAMPLE_BATCHES = 8
 
 
 @dataclass(frozen=True)
@@ -97,14 +98,13 @@ def _train_one(kind: type[Net], recipe: Recipe, corpus: Corpus, out: Path, sende
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     cv2.setNumThreads(1)
     torch.set_num_threads(max((os.cpu_count() or 2) // len(recipe.networks), 1))
-    if platform.machine() == "aarch64":  # where oneDNN's backward pass is twice as slow as torch's own
-        torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
     torch.manual_seed(recipe.seed)
     net = kind()
     if recipe.start:
         net.load(recipe.start)
+    accelerate(net)
     sampler = Sampler(list(corpus.photos()), corpus.art, recipe.seed)
     batches = sampler.windows if kind is Finder else sampler.crops
     with suppress(BrokenPipeError):  # the parent was killed
         fit(net, batches, recipe.budget, out / _CHECKPOINTS / f"{net.name}.pt", sender.send)
-        net.export(out)
+        net.export(out, (batches(step)["images"] for step in range(_EXAMPLE_BATCHES)))

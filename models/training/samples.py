@@ -9,20 +9,22 @@ from numpy.random import Generator
 
 from sikwu.datasets.labels import Kind, Label, LabelledPhoto
 from sikwu.datasets.render.art import Art
-from sikwu.datasets.render.faces import pick
+from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.runtime import CROP_MARGIN, CROP_SIDE, NOT_A_TILE
 from sikwu.models.training.distort import degrade, random_view, restyle, warp
+from sikwu.scoring.tiles import BONUS_TILES
 from sikwu.vision.arrays import Floats, Pixels
 
 Batch = dict[str, torch.Tensor]
 
 _WINDOW, _WINDOWS = 160, 16
-_TILE_SIDES = (14, 72)  # in a window, in pixels
-_CROPS = 64
-_RENDERED_WINDOWS, _RENDERED_CROPS = 0.45, 0.55
+_TILE_SIDES = (16, 66)  # in a window, in pixels
+_CROPS = 128
+_RENDERED_WINDOWS, _RENDERED_CROPS = 0.5, 0.62
 _DECOY_CROPS, _MISPLACED_CROPS = 0.04, 0.012
-_SCENES_AT_HAND = 200
+_SCENES_AT_HAND = 300
+_LEGIBLE_EDGES = (28, 52)  # in pixels
 
 
 class Sampler:
@@ -66,11 +68,14 @@ class Sampler:
             if self._decoys and rng.random() < _DECOY_CROPS:
                 photo, label = pick(self._decoys, rng)
             elif self._art and rng.random() < _RENDERED_CROPS:
-                photo = self._some_scene(step // 2, rng)
+                photo = self._some_scene(step * 5 // 4, rng)
                 if not photo.labels:
                     continue
                 label = pick(photo.labels, rng)
                 if label.kind is not Kind.FACE and rng.random() < (0.9 if label.kind is Kind.BACK else 0.5):
+                    continue
+                # Guessing at a numeral too small to read teaches nothing.
+                if label.tile in BONUS_TILES and _shortest_edge(label) < rng.uniform(*_LEGIBLE_EDGES):
                     continue
             else:
                 real, (photo, label) = True, pick(pick(self._by_class, rng), rng)
@@ -78,7 +83,8 @@ class Sampler:
                 if rng.random() < _MISPLACED_CROPS:
                     label, answer = _misplaced(label, rng), NOT_A_TILE
                 crop = _jittered_crop(photo.pixels, label, rng)
-                return degrade(restyle(crop, rng) if real else crop, rng, least_detail=0.45), answer
+                least_detail = 0.62 if label.tile in BONUS_TILES else 0.45
+                return degrade(restyle(crop, rng) if real else crop, rng, least_detail), answer
 
     def _some_scene(self, first: int, rng: Generator) -> LabelledPhoto:
         """The range of scenes slides as training goes, so each is rendered once and used often."""
@@ -102,6 +108,10 @@ def _misplaced(label: Label, rng: Generator) -> Label:
         return Label(Kind.DECOY, label.corners + np.multiply(side, pick((-0.5, 0.5), rng)))
     centre = label.corners.mean(0)
     return Label(Kind.DECOY, centre + (label.corners - centre) * rng.uniform(2.2, 3.2))
+
+
+def _shortest_edge(label: Label) -> float:
+    return float(np.linalg.norm(np.diff(label.corners[:3], axis=0), axis=1).min())
 
 
 def _mostly_inside(label: Label, photo: LabelledPhoto) -> bool:

@@ -1,0 +1,59 @@
+"""Paints ink: a picture on pure white, which is multiplied into any tile's body colour."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from sikwu.vision.arrays import Floats, Pixels
+
+T = TypeVar("T")
+Colour = tuple[float, ...]
+
+FACE_WIDTH, FACE_HEIGHT = FACE_SIZE = (72, 96)
+WHITE = (255, 255, 255)
+RED, GREEN, BLUE, BLACK = INKS = ((185, 30, 35), (20, 105, 60), (25, 45, 140), (25, 25, 30))
+
+
+def pick(options: Sequence[T], rng: Generator) -> T:
+    return options[int(rng.integers(len(options)))]
+
+
+def blank() -> Pixels:
+    return np.full((FACE_HEIGHT, FACE_WIDTH, 3), 255, np.uint8)
+
+
+def ink_mask(ink: Pixels) -> Pixels:
+    mask: Pixels = cv2.normalize(255 - ink.min(2), np.empty(0), 0, 255, cv2.NORM_MINMAX)
+    return mask
+
+
+def is_grey(ink: Pixels) -> bool:
+    return bool((ink[::4, ::4, 0] == ink[::4, ::4, 2]).all())
+
+
+def shade_of(colour: Colour, rng: Generator) -> Colour:
+    """No two makers mix the same paint."""
+    return tuple(np.clip(np.multiply(colour, rng.uniform(0.65, 1.3)) + rng.normal(0, 9, 3), 0, 255))
+
+
+def stamp(canvas: Pixels, mask: Pixels, xywh: Sequence[float], colour: Colour) -> None:
+    """Paints `colour` through `mask`, stretched to a rectangle that starts inside the canvas."""
+    x, y, width, height = (max(int(value), 0) for value in xywh)
+    area = canvas[y : y + height + (not height), x : x + width + (not width)]
+    cover = cv2.resize(mask, area.shape[1::-1], interpolation=cv2.INTER_AREA)[..., None] / np.float32(255)
+    area[:] = area + cover * (np.array(colour, np.float32) - area)
+
+
+def emboldened(mask: Pixels, share: float) -> Pixels:
+    """With strokes wider by `share` of the mask's size."""
+    pen = round(max(mask.shape) * share)
+    return cv2.dilate(np.pad(mask, pen // 2), np.ones((pen + 1,) * 2, np.uint8))
+
+
+def wobble(size: tuple[int, int], spread: float, rng: Generator) -> Floats:
+    """Where each pixel of a picture comes from, once it is bent smoothly by about `spread` pixels."""
+    knots = rng.normal(0, spread, (*rng.integers(3, 8, 2), 2)).astype(np.float32)
+    return np.indices(size, np.float32).T + cv2.resize(knots, size, interpolation=cv2.INTER_CUBIC)

@@ -1,7 +1,27 @@
 """Tiles, notation and rules. Plain Python that knows nothing about images."""
 
 from sikwu.scoring.errors import InputError
-from sikwu.scoring.result import Answer, Question, Reason, Score, ScoredPattern
+from sikwu.scoring.game import Result, Table, table
+from sikwu.scoring.house import house_rules, load_house_rules
+from sikwu.scoring.result import Answer, Payment, Question, Reason, Score, ScoredPattern, Unit, Wait
 from sikwu.scoring.scorer import score
+from sikwu.scoring.system import HouseRules
 
-__all__ = ["Answer", "InputError", "Question", "Reason", "Score", "ScoredPattern", "score"]
+__all__ = [
+    "Answer",
+    "HouseRules",
+    "InputError",
+    "Payment",
+    "Question",
+    "Reason",
+    "Result",
+    "Score",
+    "ScoredPattern",
+    "Table",
+    "Unit",
+    "Wait",
+    "house_rules",
+    "load_house_rules",
+    "score",
+    "table",
+]

@@ -1,5 +1,6 @@
 """The 42 tile faces."""
 
+from bisect import bisect_left
 from enum import IntEnum, StrEnum
 
 
@@ -34,6 +35,8 @@ class Tile(IntEnum):
         return format(str(self), spec)
 
 
+Tiles = tuple[Tile, ...]
+
 TILES = tuple(Tile)
 TILE_BY_CODE = {str(tile): tile for tile in TILES}
 PLAYING_TILES = TILES[: Tile.PLUM]
@@ -46,3 +49,10 @@ FLOWERS = frozenset(TILES[Tile.PLUM : Tile.SPRING])
 SEASONS = frozenset(TILES[Tile.SPRING :])
 BONUS_TILES = FLOWERS | SEASONS
 CHOW_STARTS = frozenset(tile for tile in TILES[: Tile.EAST] if tile.rank <= 7)
+CHOWS = frozenset(TILES[tile : tile + 3] for tile in CHOW_STARTS)
+
+
+def by_suit(tiles: Tiles) -> tuple[Tiles, Tiles, Tiles, Tiles]:
+    """Cuts sorted tiles into characters, dots, bamboo and the rest."""
+    dots, bamboo, rest = bisect_left(tiles, 9), bisect_left(tiles, 18), bisect_left(tiles, 27)
+    return tiles[:dots], tiles[dots:bamboo], tiles[bamboo:rest], tiles[rest:]

@@ -8,8 +8,8 @@ from pathlib import Path
 from sikwu.scoring import InputError
 from sikwu.scoring.hand import Hand
 from sikwu.scoring.notation import parse_hand, tidy
-from sikwu.scoring.shapes import is_complete
 from sikwu.vision import Reading
+from sikwu.vision.layout.play import ANY_PLAY
 
 INDEX = "hands.jsonl"
 
@@ -54,7 +54,7 @@ class Outcome:
         if not self.reading.sure:
             return False
         if self.truth.hand is None:
-            return is_complete(self.hand)
+            return ANY_PLAY.is_complete(self.hand)
         # The index cannot say "one row with slight gaps", which counts as clear. That is the `red` series.
         return not (self.hand_exact and (self.truth.layout_clear or self.truth.series == "red"))
 

@@ -21,6 +21,7 @@ import onnxruntime
 SHIPPED = Path(__file__).parent / "weights"
 MANIFEST = "model.json"
 FORMAT = 1
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 FINDER_STEP = 16  # the finder's input is a multiple of this each way
 CROP_SIDE = 64
@@ -31,8 +32,9 @@ NOT_A_TILE = len(TILES)
 class Network:
     """Takes a batch of uint8 RGB images; scaling them is part of the graph."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, threads: int) -> None:
         options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = threads, 4
         # The two networks and the decoder take turns on the same cores, so idle threads must let go of them.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         try:
@@ -65,6 +67,7 @@ def _check_format(folder: Path) -> None:
 
 
 @cache
-def load_models(folder: Path) -> Models:
+def load_models(folder: Path, threads: int = min(CORES, 4)) -> Models:
+    """Each photo gets `threads`. These networks are too small to gain from more than four."""
     _check_format(folder)
-    return Models(Network(folder / "finder.onnx"), Network(folder / "reader.onnx"))
+    return Models(Network(folder / "finder.onnx", threads), Network(folder / "reader.onnx", threads))

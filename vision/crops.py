@@ -23,6 +23,21 @@ def boxed_crop(pixels: Pixels, xyxy: Floats) -> Pixels:
     return resized(padded, (CROP_SIDE, CROP_SIDE))
 
 
+def is_inked(crop: Pixels) -> bool:
+    face = _face(crop)
+    return bool(face.std() > 0.06 * face.mean() + 1)
+
+
+def sharpness(crop: Pixels) -> float:
+    """Fine detail as a share of the contrast."""
+    face = _face(crop)
+    return float((face - cv2.GaussianBlur(face, (0, 0), 1.5)).std() / (face.std() + 2))
+
+
+def _face(crop: Pixels) -> Pixels:
+    return cv2.cvtColor(crop[10:-10, 10:-10], cv2.COLOR_RGB2GRAY).astype(np.float32)
+
+
 def straightened_crop(pixels: Pixels, xyxy: Floats, place: int) -> Pixels | None:
     """The face alone, set square, if it lies in a slanting row. Its box would be half full of neighbours."""
     centres = (xyxy[:, :2] + xyxy[:, 2:]) / 2

@@ -2,6 +2,9 @@
 
 import io
 import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,10 +16,12 @@ from sikwu.vision.arrays import Pixels
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif")
 MAX_PIXELS = 210_000_000
-WORKING_SIDE = 1000
+MAX_WHOLE_PIXELS = 65_000_000  # for all but a plain JPEG, which alone never needs every pixel in memory
+WORKING_SIDE = 800
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
 _SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations that swap width and height
+_LARGE_PIXELS, _one_large_at_a_time = 16_000_000, threading.Lock()
 
 pillow_heif.register_heif_opener()
 # Pillow's own guard would warn at 108 MP and refuse 200 MP, both of which phones send.
@@ -37,36 +42,59 @@ class Photo:
         return float(self.width / self.pixels.shape[1])
 
 
-def decode(data: bytes, long_side: int = WORKING_SIDE) -> Photo:
-    """Decodes at the cheapest reduction that keeps the longer side at least `long_side`."""
-    too_large = InputError("photo_too_large", f"The photo has over {MAX_PIXELS // 10**6} million pixels.")
-    try:
-        image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
+def decode(data: bytes, long_side: int = WORKING_SIDE, *, spare: int = 1) -> Photo:
+    """Decodes at the cheapest reduction that keeps the longer side at least `long_side`.
+
+    A format that must be decoded whole keeps `spare` times that, as coming back for more would cost as much.
+    """
+    with _opened(data) as image:
         width, height = image.size
-        if width * height > MAX_PIXELS:
-            raise too_large
+        is_jpeg = image.format in ("JPEG", "MPO")
+        whole = not is_jpeg or image.info.get("progressive", False)
+        if width * height > (MAX_WHOLE_PIXELS if whole else MAX_PIXELS):
+            raise _too_large()
+        long_side *= spare if whole else 1
         share = long_side / max(width, height)
         image.draft("RGB", (math.ceil(width * share), math.ceil(height * share)))
-        image.load()
-        if image.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS:
-            width, height = height, width
-        ImageOps.exif_transpose(image, in_place=True)
-        image = _as_rgb(image)
+        with _one_large_at_a_time if whole and width * height > _LARGE_PIXELS else nullcontext():
+            image.load()
+            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+            reduced = _as_rgb(image, max(max(image.size) // long_side, 1))
+            if reduced is not image:
+                image.close()
+        reduced.getexif()[ExifTags.Base.Orientation] = orientation
+        ImageOps.exif_transpose(reduced, in_place=True)
+        return Photo(np.asarray(reduced), *((height, width) if orientation in _SIDEWAYS else (width, height)))
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[Image.Image]:
+    try:
+        yield Image.open(io.BytesIO(data), formats=_FORMATS)
     except InputError:
         raise
-    except Image.DecompressionBombError as error:
-        raise too_large from error
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise _too_large() from error
     except UnidentifiedImageError as error:
         raise InputError("not_a_photo", "The file is not a JPEG, PNG, WebP, HEIC or AVIF photo.") from error
     except Exception as error:  # each codec reports damage with its own exception types
         raise InputError("damaged_photo", "The photo is damaged or cut short. Send it again.") from error
-    factor = max(image.size) // long_side
-    return Photo(np.asarray(image.reduce(factor) if factor > 1 else image), width, height)
 
 
-def _as_rgb(image: Image.Image) -> Image.Image:
+def _too_large() -> InputError:
+    plain, whole = MAX_PIXELS // 10**6, MAX_WHOLE_PIXELS // 10**6
+    message = (
+        f"The photo has too many pixels. The limit is {plain} million for a plain JPEG, otherwise {whole}."
+    )
+    return InputError("photo_too_large", message)
+
+
+def _as_rgb(image: Image.Image, factor: int) -> Image.Image:
     if image.mode == "I;16":  # `convert` would clip these to white
-        image = image.point(lambda value: value / 257)
-    if image.has_transparency_data:  # hidden pixels may hold anything
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image if image.mode == "RGB" else image.convert("RGB")
+        image = image.point(lambda value: value / 257).convert("L")
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    image = image.reduce(factor) if factor > 1 else image
+    if mode == "RGBA":  # hidden pixels may hold anything
+        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    return image

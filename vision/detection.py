@@ -33,6 +33,10 @@ class Detection:
         """Points of the image are complex numbers, so that dividing by a direction turns them."""
         return complex(self.box[0] + self.box[2], self.box[1] + self.box[3]) / 2
 
+    @property
+    def extent(self) -> complex:
+        return complex(self.box[2] - self.box[0], self.box[3] - self.box[1])
+
     @cached_property
     def side(self) -> float:
         return math.sqrt((self.box[2] - self.box[0]) * (self.box[3] - self.box[1]))

@@ -8,7 +8,8 @@ from sikwu.vision.boxes import areas
 from sikwu.vision.crops import boxed_crop, straightened_crop
 
 _SETTLED = 0.93
-_MOST_SECOND_LOOKS = 6
+_MOST_SECOND_LOOKS = 8
+_TRUST_IN_CERTAINTY = 1.5
 _HAND, _LEAST_AREA = 14, 0.4  # far smaller than the clearest boxes is too far away to be in the hand
 
 
@@ -28,8 +29,10 @@ def read_faces(pixels: Pixels, xyxy: Floats, reader: Network) -> Floats:
     hand_sized = sizes > _LEAST_AREA * np.median(sizes[:_HAND])
     unsettled = (readings.max(1) < _SETTLED) & (readings[:, NOT_A_TILE] < 0.7)
     doubtful = np.flatnonzero(unsettled & hand_sized)[:_MOST_SECOND_LOOKS]
-    # The reader's mistakes differ from one quarter turn to the next, so doubtful tiles get all four.
+    # The reader knows a face best the right way up, so the turn that it is surest of counts for most.
     if len(doubtful):
         turned = np.concatenate([np.rot90(crops[doubtful], turns, (1, 2)) for turns in (1, 2, 3)])
-        readings[doubtful] = (readings[doubtful] + reader(turned).reshape(3, len(doubtful), -1).sum(0)) / 4
+        looks = np.concatenate([readings[doubtful], reader(turned)]).reshape(4, len(doubtful), -1)
+        weights = (looks.max(2, keepdims=True) / (1.02 - looks.max(2, keepdims=True))) ** _TRUST_IN_CERTAINTY
+        readings[doubtful] = (looks * weights).sum(0) / weights.sum(0)
     return readings

@@ -1,6 +1,7 @@
 """Finds where the tiles are."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -16,6 +17,7 @@ MAX_TILES = 200  # a whole set is 144
 
 _FIRST_SIDE, _LARGEST_SIDE = 512, 1280
 _GOOD_TILE_SIDES, _BEST_TILE_SIDE = (23, 58), 34  # in the finder's input, in pixels
+_MOST_VOTES = 15 * MAX_TILES
 _LEAST_SCORE = 0.12  # low, because the reader has the last word on what is a tile
 _CLEAR_SCORE = 0.5
 _SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps
@@ -28,23 +30,41 @@ class Boxes:
     xyxy: Floats
     face_up: Floats
     face_down: Floats
+    zoom: float  # from these pixels to the finder's input
+
+    @cached_property
+    def clear(self) -> Floats:
+        return self.xyxy[self.face_up > _CLEAR_SCORE]
 
     @cached_property
     def tile_side(self) -> float | None:
         """The size of the clear, face-up tiles. It leans to the larger, as the hand is nearest the camera."""
-        sides = np.sort(np.sqrt(areas(self.xyxy[self.face_up > _CLEAR_SCORE])))
+        sides = np.sort(np.sqrt(areas(self.clear)))
         return float(np.median(sides[-14:])) if len(sides) else None
+
+    def scaled(self, factor: float) -> "Boxes":
+        """The same boxes in a larger copy of the picture."""
+        return replace(self, xyxy=self.xyxy * factor, zoom=self.zoom / factor)
 
 
 def find_tiles(pixels: Pixels, finder: Network) -> Boxes:
-    """Looks once, and again at a better scale if the tiles turn out small, large or missing."""
+    """Looks once, and again more closely if that finds nothing."""
     boxes = _look(pixels, _FIRST_SIDE, finder)
     if boxes.tile_side is None:
         return max(boxes, _look(pixels, 2 * _FIRST_SIDE, finder), key=lambda found: found.face_up.sum())
-    seen = boxes.tile_side * _FIRST_SIDE / max(pixels.shape)
-    if _GOOD_TILE_SIDES[0] <= seen <= _GOOD_TILE_SIDES[1]:
-        return boxes
-    return _look(pixels, min(_FIRST_SIDE * _BEST_TILE_SIDE / seen, _LARGEST_SIDE), finder)
+    return boxes
+
+
+def find_again(view: Pixels, first: Boxes, finder: Network, slant: float = 0) -> Boxes:
+    """Looks again if the tiles were small or large, or if `view` has since been turned by `slant`."""
+    if first.tile_side is None:
+        return first
+    if not slant and _GOOD_TILE_SIDES[0] <= first.tile_side * first.zoom <= _GOOD_TILE_SIDES[1]:
+        return first
+    side = (
+        first.tile_side / (abs(math.cos(slant)) + abs(math.sin(slant))) ** 0.8
+    )  # a slanting tile's box is larger
+    return _look(view, min(max(view.shape) * _BEST_TILE_SIDE / side, _LARGEST_SIDE), finder)
 
 
 def _look(pixels: Pixels, long_side: float, finder: Network) -> Boxes:
@@ -52,6 +72,7 @@ def _look(pixels: Pixels, long_side: float, finder: Network) -> Boxes:
     size = np.maximum(np.rint(full * long_side / full.max() / FINDER_STEP), 1).astype(int) * FINDER_STEP
     output = finder(resized(pixels, (int(size[0]), int(size[1])))[None])[0].T
     output = output[(output[:, 4:].max(1) > _LEAST_SCORE) & (output[:, 2:4].min(1) > 4)]
+    output = output[np.argsort(-output[:, 4:].max(1), kind="stable")[:_MOST_VOTES]]
     scores = output[:, 4:].max(1)
     xyxy = np.hstack([output[:, :2] - output[:, 2:4] / 2, output[:, :2] + output[:, 2:4] / 2])
     xywh = np.hstack([xyxy[:, :2], output[:, 2:4]])
@@ -62,7 +83,8 @@ def _look(pixels: Pixels, long_side: float, finder: Network) -> Boxes:
     alone = ~_straddles(merged, scores[kept])
     placed = np.clip(merged[alone] * np.tile(full / size, 2), 0, np.tile(full, 2))
     whole = areas(placed) > 0
-    return Boxes(placed[whole], *output[kept[alone][whole], 4:].T)
+    face_up, face_down = output[kept[alone][whole], 4:].T
+    return Boxes(placed[whole], face_up, face_down, long_side / full.max())
 
 
 def _straddles(xyxy: Floats, scores: Floats) -> NDArray[np.bool_]:

@@ -20,6 +20,7 @@ class DoubtKind(StrEnum):
     MEMBERSHIP = "membership"
     MELDS = "melds"
     CUT_OFF = "cut_off"
+    BLUR = "blur"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sikwu.datasets.render.ink import FACE_HEIGHT, FACE_SIZE, FACE_WIDTH, ink_mask, pick
 from sikwu.scoring import InputError
+from sikwu.scoring.spelling import UNICODE
 from sikwu.scoring.tiles import TILES, Tile
 from sikwu.vision.arrays import Pixels
 
@@ -21,9 +22,6 @@ BONUS_NAMES = ("梅", "蘭蘭兰", "菊", "竹", "春", "夏", "秋", "冬")
 OTHER_NAMES = "福祿壽喜琴棋書畫漁樵耕讀花月風雨牌麻雀莊财牌开心"
 
 _INDICES = "123456789ESWNBFCP"
-# Unicode's order from U+1F000, which has the dragons reversed and bamboo before chrysanthemum.
-_UNICODE_ORDER = [27, 28, 29, 30, 33, 32, 31, *range(9), *range(18, 27), *range(9, 18), 34, 35, 37, 36]
-_UNICODE_ORDER += range(38, 42)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +76,7 @@ def _flatten(path: Path) -> Pixels:
 
 
 def _font_face(font: ImageFont.FreeTypeFont, tile: Tile) -> Pixels:
-    glyph = _glyph(font, chr(0x1F000 + _UNICODE_ORDER.index(tile)))
+    glyph = _glyph(font, UNICODE[tile])
     frame = round(glyph.shape[1] * 0.085)  # the glyph includes the tile's outline
     return _with_border(cv2.cvtColor(255 - glyph[frame:-frame, frame:-frame], cv2.COLOR_GRAY2RGB))
 

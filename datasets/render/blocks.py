@@ -78,6 +78,8 @@ def draw_blocks(
         sight = camera.position - block.outline(0).mean(0)
         facing = block.rotation[:, 2] @ sight / np.linalg.norm(sight)
         if facing > 0:
+            if block.kind in (Kind.FACE, Kind.BACK):  # a tile's rounded corners leave shaded notches
+                _fill(canvas, solid[:4], np.multiply(block.layers[0][1], 0.9 * (1 - seam)))
             _draw_front(canvas, block, solid[:4], seam)
         else:
             _fill(canvas, solid[4:], np.multiply(block.layers[-1][1], 0.8))

@@ -34,7 +34,11 @@ def bonus_face(tile: Tile, art: Art, rng: Generator) -> Pixels:
     if kind < 0.14:
         return art.known_face(tile, rng)
     face = _picture(art.known_face(pick(TILES[Tile.PLUM :], rng) if rng.random() < 0.75 else tile, rng), rng)
-    if kind < 0.3 and art.photographed[tile]:
+    if rng.random() < 0.3:  # with a faint picture, a reader has to learn the marks
+        face = cv2.convertScaleAbs(
+            face, alpha=(strength := rng.uniform(0.15, 0.6)), beta=255 * (1 - strength)
+        )
+    if kind < 0.28 and art.photographed[tile]:
         face[:_MARK_HEIGHT] = pick(art.photographed[tile], rng)[:_MARK_HEIGHT]
     else:
         _write_marks(face, tile, art, rng)
@@ -51,7 +55,7 @@ def _picture(ink: Pixels, rng: Generator) -> Pixels:
         face[top:] = cv2.resize(picture, (FACE_WIDTH, FACE_HEIGHT - top))
     if rng.random() < 0.2:
         face = np.ascontiguousarray(face[..., rng.permutation(3)])
-    for _ in range(pick((0, 2, 5), rng)):  # stems and leaves that reach up between the marks
+    for _ in range(pick((0, 1, 3), rng)):  # stems and leaves that reach up between the marks
         centre, axes = (int(rng.integers(26, 46)), int(rng.integers(24, 50))), rng.integers(3, 18, 2).tolist()
         arc = (rng.uniform(0, 360), 0, rng.uniform(60, 200))
         cv2.ellipse(face, centre, axes, *arc, pick((GREEN, *INKS), rng), pick((1, 2), rng), cv2.LINE_AA)
@@ -84,5 +88,5 @@ def _write_marks(face: Pixels, tile: Tile, art: Art, rng: Generator) -> None:
     if numbered:
         chinese = season and rng.random() < (0.12 if named else 0.5)
         mask = pick(art.glyphs("一二三四"[number] if chinese else str(number + 1)), rng)
-        size = np.array(mask.shape[::-1]) / max(mask.shape) * rng.uniform(16, 25) * rng.uniform(0.9, 1.1, 2)
+        size = np.array(mask.shape[::-1]) / max(mask.shape) * rng.uniform(17, 28) * rng.uniform(0.9, 1.1, 2)
         write(mask, on_left, max(size[0], 4), max(size[1], 4), colour)

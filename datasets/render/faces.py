@@ -41,12 +41,24 @@ def invent_face(tile: Tile, art: Art, rng: Generator) -> Pixels:
         return _vary(bonus_face(tile, art, rng), rng, boldness=0.4)
     engraved = _engraved(tile, art, rng) if rng.random() < 0.45 else None
     ink = _vary(_borrowed(tile, art, rng) if engraved is None else engraved, rng, boldness=1)
-    if rng.random() < 0.22:
-        index = "ESWNBFC"[tile.rank - 1] if tile.suit is Suit.HONOURS else str(tile.rank)
-        width, inset = rng.uniform(7, 13), rng.uniform(3, 7)
-        corner = (pick((inset, FACE_WIDTH - width - inset), rng), inset, width, width * 1.35)
-        stamp(ink, pick(art.glyphs(index), rng), corner, pick((RED, RED, BLUE, BLACK), rng))
+    if rng.random() < 0.3:
+        _add_index(ink, tile, art, rng)
     return ink
+
+
+def _add_index(ink: Pixels, tile: Tile, art: Art, rng: Generator) -> None:
+    """A Western set's letter or numeral: in a top corner or, where the design is crowded, inside it."""
+    index = "ESWNBFC"[tile.rank - 1] if tile.suit is Suit.HONOURS else str(tile.rank)
+    width, inset = rng.uniform(7, 16), rng.uniform(3, 8)
+    height = width * rng.uniform(1.05, 1.4)
+    x, y = pick((inset, *[FACE_WIDTH - width - inset] * 2), rng), inset * rng.uniform(1, 2)
+    if tile in (Tile.WHITE, Tile.S4, Tile.S8) and rng.random() < 0.5:
+        x, y = (
+            (FACE_WIDTH - width) / 2,
+            pick((y, (FACE_HEIGHT - height) / 2, (FACE_HEIGHT - height) / 2), rng),
+        )
+    mask = emboldened(pick(art.glyphs(index), rng), rng.uniform(0, 0.13))
+    stamp(ink, mask, (x, y, width, height), shade_of(pick((RED, RED, RED, BLUE, BLACK), rng), rng))
 
 
 def _engraved(tile: Tile, art: Art, rng: Generator) -> Pixels | None:
@@ -62,16 +74,25 @@ def _engraved(tile: Tile, art: Art, rng: Generator) -> Pixels | None:
     face = blank()
 
     def write(letters: str, middle: float, width: float, height: float, colour: Colour) -> None:
-        mask = emboldened(pick(art.glyphs(letters), rng), rng.uniform(0.01, 0.06))
+        mask = emboldened(pick(art.glyphs(letters), rng), rng.uniform(0.01, 0.085))
+        width = min(width, 2.2 * height * mask.shape[1] / mask.shape[0])
         height = min(height, 1.35 * width * mask.shape[0] / mask.shape[1])
-        stamp(face, mask, ((FACE_WIDTH - width) / 2, middle - height / 2, width, height), shade_of(colour, rng))
+        stamp(
+            face, mask, ((FACE_WIDTH - width) / 2, middle - height / 2, width, height), shade_of(colour, rng)
+        )
 
     if tile.suit is Suit.HONOURS:
-        write(HONOURS[tile], 48, rng.uniform(44, 64), rng.uniform(54, 82), _colour_of(tile, rng))
+        write(HONOURS[tile], 48, rng.uniform(38, 64), rng.uniform(44, 82), _colour_of(tile, rng))
     else:
-        split, width = rng.uniform(32, 47), rng.uniform(38, 60)
-        write(NUMERALS[tile], split / 2 + rng.uniform(-1, 4), width, split - 9, _colour_of(tile, rng))
-        write(TEN_THOUSAND, split / 2 + 45, width * rng.uniform(0.9, 1.1), 87 - split, RED)
+        split, width = rng.uniform(32, 47), rng.uniform(34, 60)
+        write(
+            NUMERALS[tile],
+            split / 2 + rng.uniform(-1, 4),
+            width,
+            split - rng.uniform(9, 20),
+            _colour_of(tile, rng),
+        )
+        write(TEN_THOUSAND, split / 2 + 45, width * rng.uniform(0.9, 1.1), rng.uniform(78, 87) - split, RED)
     return face
 
 
@@ -103,11 +124,15 @@ def _recolour(ink: Pixels, tile: Tile, rng: Generator) -> Pixels:
 
 def _vary(ink: Pixels, rng: Generator, boldness: float) -> Pixels:
     """Changes the design's size, weight and line, as another engraver would. Small marks bear less."""
-    scale = rng.uniform(0.87, 1 + 0.11 * boldness) * (1 + boldness * rng.uniform(-0.07, 0.07, 2))
+    scale = rng.uniform(0.92 - 0.1 * boldness, 1 + 0.11 * boldness) * (
+        1 + boldness * rng.uniform(-0.07, 0.07, 2)
+    )
     source = (wobble(FACE_SIZE, rng.uniform(0.3, 0.7 + boldness), rng) - _MIDDLE) / scale.astype(np.float32)
-    source[..., 1] += boldness * rng.normal(0, 3) * np.cos(np.pi / FACE_HEIGHT * source[..., 1])  # one half grows
-    source += _MIDDLE + rng.normal(0, 1.3, 2)
-    varied = cv2.remap(ink, *cv2.split(source), cv2.INTER_LINEAR, borderValue=WHITE)
+    source[..., 1] += (
+        boldness * rng.normal(0, 3) * np.cos(np.pi / FACE_HEIGHT * source[..., 1])
+    )  # one half grows
+    x, y = cv2.split(np.asarray(source + _MIDDLE + rng.normal(0, 1.3, 2), np.float32))
+    varied = cv2.remap(ink, x, y, cv2.INTER_LINEAR, borderValue=WHITE)
     weight = rng.random() / boldness
     if weight < 0.3:
         pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3) if weight < 0.1 <= boldness / 5 else (2, 2))

@@ -1,5 +1,7 @@
 """Engraves dots, bamboo and the White Dragon's frame from nothing, in a new style each time."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -124,7 +126,7 @@ def _dot(rng: Generator, rings: int) -> Pixels:
     inked = np.zeros_like(_RADIUS, bool)
     edges = np.linspace(1, 0, rng.integers(2, rings + 3) + 1)
     edges[1:-1] += rng.normal(0, 0.2 / len(edges), len(edges) - 2)
-    for ring, (outer, inner) in enumerate(zip(edges, edges[1:], strict=False)):
+    for ring, (outer, inner) in enumerate(pairwise(edges)):
         band = (inner <= _RADIUS) & (outer > _RADIUS)
         if rng.random() < (0.35 if ring else 0.1):
             petals = rng.integers(4, 7 + int(2 * rings * outer))

@@ -74,7 +74,9 @@ def _wall(table: Table, y: float, reach: float, tilt: float) -> float:
 def _accessories(table: Table, y: float, reach: float, tilt: float) -> float:
     x = -reach * table.rng.random()
     while x < reach:
-        add, width = pick([(table.add_die, 0.8)] * 4 + [(table.add_disc, 1.8)] * 2 + [(table.add_finger, 2)], table.rng)
+        add, width = pick(
+            [(table.add_die, 0.8)] * 4 + [(table.add_disc, 1.8)] * 2 + [(table.add_finger, 2)], table.rng
+        )
         add(x + width / 2, y + table.rng.uniform(0.6, 1.2))
         x += width + table.rng.exponential(0.7)
     return 1.8

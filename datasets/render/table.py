@@ -104,7 +104,7 @@ class Table:
         bare = canvas.copy()
         light = np.array([*rng.normal(0, 0.5, 2), 1])
         labels = draw_blocks(
-            canvas, self.blocks, camera, light / np.linalg.norm(light), 0.05 + 0.55 * rng.random() ** 1.5
+            canvas, self.blocks, camera, light / np.linalg.norm(light), rng.uniform(0.1, 0.6)
         )
         for label in written:
             x0, y0, x1, y1 = label.xyxy.astype(int)

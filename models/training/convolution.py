@@ -29,7 +29,7 @@ def accelerate(net: nn.Module) -> None:
 
 
 def _forward(layer: nn.Conv2d, features: Tensor) -> Tensor:
-    output: Tensor = _Convolution.apply(_packed(features), _packed(layer.weight), layer.stride[0]).float()  # type: ignore[no-untyped-call]
+    output: Tensor = _Convolution.apply(_packed(features), _packed(layer.weight), layer.stride[0]).float()
     return output if layer.bias is None else output + layer.bias[:, None, None]
 
 
@@ -64,7 +64,9 @@ def _features_gradient(gradient: Tensor, weight: Tensor, stride: int) -> Tensor:
     phases = torch.cat([padded[:, :, rows][..., columns] for rows in taps for columns in taps])
     output = functional.conv2d(gradient, _packed(phases), None, 1, 1).permute(0, 2, 3, 1)[:, 1:, 1:]
     count, height, width, _ = output.shape
-    woven = output.unflatten(3, (2, -1)).transpose(2, 3).reshape(count, 2 * height, 2 * width, -1)
+    woven = (
+        output.reshape(count, height, width, 2, -1).transpose(2, 3).reshape(count, 2 * height, 2 * width, -1)
+    )
     return woven.permute(0, 3, 1, 2)
 
 
@@ -77,6 +79,8 @@ def _weight_gradient(gradient: Tensor, features: Tensor, side: int, stride: int)
     )
     images = max(_ROWS_AT_ONCE // (height * width), 1)
     total = torch.zeros(outputs, side * side * pixel)
-    for some, slopes in zip(patches.split(images), gradient.permute(0, 2, 3, 1).split(images), strict=True):
+    for some, slopes in zip(
+        torch.split(patches, images), torch.split(gradient.permute(0, 2, 3, 1), images), strict=True
+    ):
         total += slopes.reshape(-1, outputs).T @ some.reshape(-1, total.shape[1])
     return total.view(outputs, side, side, pixel).permute(0, 3, 1, 2)

@@ -5,13 +5,15 @@ import numpy as np
 from numpy.random import Generator
 
 from sikwu.datasets.render.ink import wobble
+from sikwu.datasets.render.scenes import uneven_light
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.crops import BEYOND_FRAME
 
 
-def random_view(rng: Generator, any_angle: bool) -> Floats:
-    """A 2 x 2 matrix that turns, shears and squashes, and keeps area."""
-    angle = rng.uniform(0, 2 * np.pi) if any_angle else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.08)
+def random_view(rng: Generator, any_angle: bool, turn: float | None = None) -> Floats:
+    """A 2 x 2 matrix that shears, squashes and turns, by about `turn` radians if given. It keeps area."""
+    angle = rng.integers(4) * np.pi / 2 if turn is None else turn
+    angle += rng.uniform(-np.pi / 4, np.pi / 4) if any_angle else rng.normal(0, 0.08)
     stretch = np.exp(rng.normal(0, 0.12))
     rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     view: Floats = np.array([[stretch, rng.normal(0, 0.06)], [0, 1 / stretch]]) @ rotation
@@ -43,13 +45,7 @@ def restyle(pixels: Pixels, rng: Generator) -> Pixels:
 def degrade(pixels: Pixels, rng: Generator, least_detail: float) -> Pixels:
     """Relights, blurs and compresses a square picture, keeping at least `least_detail` of its resolution."""
     side = len(pixels)
-    if rng.random() < 0.5:  # shadow and glare
-        knots = int(rng.integers(2, 6))
-        light = np.clip(rng.normal(200, rng.uniform(10, 45), (knots, knots, 1)), 70, 255).repeat(3, 2)
-        pixels = cv2.multiply(pixels, cv2.resize(light.astype(np.uint8), (side, side)), scale=1 / 200)
-        if rng.random() < 0.25:
-            glare = (rng.random((4, 4, 1)) ** 5 * 130).repeat(3, 2).astype(np.uint8)
-            pixels = cv2.add(pixels, cv2.resize(glare, (side, side)))
+    pixels = uneven_light(pixels, rng) if rng.random() < 0.5 else pixels
     saturation = rng.uniform(0.5, 1.35) if rng.random() < 0.95 else rng.uniform(0, 0.5)
     gains = np.exp(rng.normal(0, 0.07, (3, 1))) * min(1.2, np.exp(rng.normal(-0.15, 0.4)))
     mix = gains * (saturation * np.eye(3) + (1 - saturation) / 3 + rng.normal(0, 0.025, (3, 3)))

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 _MOMENTUM = 0.9
-_DECAY = 0.03
+_DECAY = 0.14
 
 
 class Optimiser:
@@ -28,9 +28,9 @@ class Optimiser:
             assert weight.grad is not None
             momentum.lerp_(weight.grad, 1 - _MOMENTUM)
             update = _orthogonalised(weight.grad.lerp(momentum, _MOMENTUM).flatten(1))
-            # This factor gives the step AdamW's size, so one rate serves both.
+            # The filters feed batch norms, and bear steps of two or three times AdamW's.
             weight.mul_(1 - rate * _DECAY).sub_(
-                update.view(weight.shape), alpha=rate * 0.2 * max(update.shape) ** 0.5
+                update.view(weight.shape), alpha=rate * 0.5 * max(update.shape) ** 0.5
             )
 
     def state_dict(self) -> dict[str, Any]:

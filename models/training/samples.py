@@ -23,6 +23,7 @@ _TILE_SIDES = (16, 66)  # in a window, in pixels
 _CROPS = 128
 _RENDERED_WINDOWS, _RENDERED_CROPS = 0.5, 0.62
 _DECOY_CROPS, _MISPLACED_CROPS = 0.04, 0.012
+_UPRIGHT, _UPRIGHT_BONUS = 0.3, 0.7
 _SCENES_AT_HAND = 300
 _LEGIBLE_EDGES = (28, 52)  # in pixels
 
@@ -130,7 +131,10 @@ def _extent(corners: Floats, view: Floats) -> Floats:
 
 
 def _jittered_crop(pixels: Pixels, label: Label, rng: Generator) -> Pixels:
-    view = random_view(rng, any_angle=rng.random() < 0.18)
+    # One way up gets most of the practice, as a doubtful tile is read at every quarter turn.
+    upright = rng.random() < (_UPRIGHT_BONUS if label.tile in BONUS_TILES else _UPRIGHT)
+    across, down = label.corners[1] - label.corners[0]
+    view = random_view(rng, rng.random() < 0.2, -np.arctan2(down, across) if upright else None)
     extent = _extent(label.corners, view) * np.exp(rng.normal(0, 0.05, 2) + rng.normal(0, 0.04))
     view = view * (CROP_SIDE / (1 + 2 * CROP_MARGIN) / extent)[:, None]
     centre = label.corners.mean(0) + rng.normal(0, 0.035, 2) * np.ptp(label.corners, axis=0)

@@ -2,7 +2,9 @@
 
 import io
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,20 +13,27 @@ from PIL import Image, ImageEnhance, ImageOps
 from sikwu.datasets.evaluate import Outcome, Truth, measure, read_index
 from sikwu.datasets.labels import Kind
 from sikwu.datasets.render.art import load_art
-from sikwu.datasets.render.hands import hand_scene, random_hand
+from sikwu.datasets.render.hands import one_short, random_hand, spoiled
+from sikwu.datasets.render.scenes import hand_scene
 from sikwu.datasets.yolo import read_split
 from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.vision import read
 from sikwu.vision.decode import decode
-from sikwu.vision.pipeline import detect
+from sikwu.vision.faces import read_faces
+from sikwu.vision.find import find_again, find_tiles
+from sikwu.vision.layout.play import ANY_PLAY
 
 CHANGES = {
+    "as they are": None,
     "turned 90°": lambda image: jpeg(image.rotate(90, expand=True)),
     "turned 180°": lambda image: jpeg(image.rotate(180)),
     "turned 30°": lambda image: jpeg(image.rotate(30, Image.Resampling.BICUBIC, expand=True)),
     "1280 px, quality 55": lambda image: jpeg(ImageOps.contain(image, (1280, 1280)), 55),
     "half brightness": lambda image: jpeg(ImageEnhance.Brightness(image).enhance(0.5)),
+    "as the page uploads them": lambda image: as_uploaded(image),
 }
+# Seeds below these were looked at in development.
+SCENES, SPOILED = range(10_000, 11_000), range(20_000, 20_300)
 
 
 def jpeg(image, quality=90):
@@ -33,46 +42,86 @@ def jpeg(image, quality=90):
     return buffer.getvalue()
 
 
-def changed_photos(data, models):
-    truths = [truth for truth in read_index(data / "hands") if truth.hand and truth.style == "chinese"]
-    images = [Image.fromarray(decode(truth.photo.read_bytes(), 2000).pixels) for truth in truths]
-    for name, change in CHANGES.items():
-        print(
-            name,
-            measure(Outcome(t, read(change(image), models)) for t, image in zip(truths, images, strict=True)),
-        )
+def as_uploaded(image):
+    return jpeg(ImageOps.contain(image, (1600, 1600)) if max(image.size) > 1600 else image, 85)
 
 
-def rendered_scene(art, seed, size=(1280, 960)):
+def _changed(models, name, truth):
+    data = truth.photo.read_bytes()
+    photo = CHANGES[name](Image.fromarray(decode(data, 2000).pixels)) if CHANGES[name] else data
+    return Outcome(truth, read(photo, load_models(models, 1)))
+
+
+def changed_photos(data, models, pool):
+    truths = [truth for truth in read_index(data / "hands") if truth.hand]
+    for name in CHANGES:
+        chosen = [truth for truth in truths if truth.style == "chinese"]
+        outcomes = list(pool.map(partial(_changed, models, name), chosen))
+        print(name, measure(outcomes), [one.truth.photo.stem for one in outcomes if not one.tiles_exact])
+        right = sum((Counter(one.hand.bonus) & Counter(one.truth.hand.bonus)).total() for one in outcomes)
+        if not CHANGES[name]:
+            print(f"bonus tiles {right}/{sum(len(one.truth.hand.bonus) for one in outcomes)}")
+
+
+@cache
+def shared_art(data):
+    return load_art(data / "faces", data / "art")
+
+
+def rendered_scene(data, seed, size=(1600, 1200), change=None):
     rng = np.random.default_rng([seed, 2027])
     hand = random_hand(rng)
-    return hand, jpeg(Image.fromarray(hand_scene(hand, art, rng, size)), 80)
+    if change := change or (one_short if rng.random() < 0.1 else None):
+        hand = change(hand, rng)
+    return hand_scene(hand, shared_art(data), rng, size)
 
 
-def rendered_scenes(data, models, seeds=range(1000, 1500)):
-    art = load_art(data / "faces", data / "art")
-    scenes = (rendered_scene(art, seed) for seed in seeds)
-    print(
-        "rendered",
-        measure(Outcome(Truth(Path(), hand, True, ""), read(photo, models)) for hand, photo in scenes),
-    )
+def _rendered(data, models, change, seed):
+    scene = rendered_scene(data, seed, change=change)
+    truth = Truth(Path(f"{scene.layout.name}-{seed}"), scene.layout.hand, scene.layout.clear, "")
+    return Outcome(truth, read(scene.jpeg, load_models(models, 1)))
 
 
-def val_tiles(data, models):
-    """A label is found if a detection holds its centre, and read if the nearest such has its face."""
-    tally = Counter()
-    for photo in read_split(data / "boxes", "val"):
-        found = detect(jpeg(Image.fromarray(photo.pixels), 98), load_models(models))[0]
-        for label in photo.labels:
-            kind, (x, y) = "bonus" if label.kind is Kind.MARK else "playing", label.corners.mean(0)
-            round_it = [one for one in found if one.box[0] < x < one.box[2] and one.box[1] < y < one.box[3]]
-            nearest = min(round_it, key=lambda one: abs(one.centre - complex(x, y)), default=None)
-            tally[kind, "labels"] += 1
-            tally[kind, "found"] += nearest is not None
-            tally[kind, "read"] += nearest is not None and nearest.tile is label.tile
-    print("val", dict(tally))
+def rendered_scenes(data, models, pool):
+    outcomes = list(pool.map(partial(_rendered, data, models, None), SCENES, chunksize=20))
+    print("rendered", measure(outcomes), [one.truth.photo.name for one in outcomes if one.silent_error])
+    plain = [one for one in outcomes if not one.truth.hand.bonus]
+    print("  without bonus tiles", measure(plain))
+    print("  with a concealed kong", measure(one for one in outcomes if _has_concealed_kong(one.truth.hand)))
+    spoilt = list(pool.map(partial(_rendered, data, models, spoiled), SPOILED, chunksize=20))
+    wins = [one.reading.sure for one in spoilt if ANY_PLAY.is_complete(one.hand)]
+    print(f"{len(spoilt)} spoiled hands: {len(wins)} read as wins, {sum(wins)} of them sure")
+
+
+def _has_concealed_kong(hand):
+    return hand.hidden_kongs or any(not meld.exposed for meld in hand.melds)
+
+
+def val_tiles(data, models, pool):
+    """The reader alone, on each label's own box. A mark is widened to the found box round it."""
+    tally, networks = defaultdict(Counter), load_models(models)
+    names = sorted(path.stem for path in (data / "boxes" / "images" / "val").iterdir())
+    for name, photo in zip(names, read_split(data / "boxes", "val"), strict=True):
+        found = find_again(photo.pixels, find_tiles(photo.pixels, networks.finder), networks.finder).xyxy
+        centres = (found[:, :2] + found[:, 2:]) / 2
+        boxes = [
+            found[np.linalg.norm(centres - label.corners.mean(0), axis=1).argmin()]
+            if label.kind is Kind.MARK
+            else label.xyxy
+            for label in photo.labels
+        ]
+        readings = read_faces(photo.pixels, np.array(boxes), networks.reader)
+        for label, box, reading in zip(photo.labels, boxes, readings, strict=True):
+            right = reading[:-1].argmax() == label.tile
+            tally["bonus" if label.kind is Kind.MARK else name.split("-")[0]].update(
+                labels=1, right=int(right)
+            )
+            if not right:
+                print(f"  {name} {box.round()}: labelled {label.tile}, read class {reading[:-1].argmax()}")
+    print("val", {name: dict(counts) for name, counts in tally.items()})
 
 
 if __name__ == "__main__":
-    for benchmark in (val_tiles, changed_photos, rendered_scenes):
-        benchmark(Path(sys.argv[1]), Path(sys.argv[2]) if len(sys.argv) > 2 else SHIPPED)
+    with ProcessPoolExecutor() as workers:
+        for benchmark in (changed_photos, rendered_scenes, val_tiles):
+            benchmark(Path(sys.argv[1]), Path(sys.argv[2]) if len(sys.argv) > 2 else SHIPPED, workers)

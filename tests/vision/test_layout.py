@@ -10,7 +10,10 @@ import pytest
 from sikwu.scoring.notation import format_hand, parse_hand
 from sikwu.scoring.tiles import TILE_BY_CODE, TILES
 from sikwu.vision.detection import Detection
+from sikwu.vision.frame import Frame
 from sikwu.vision.layout.arrange import arrange
+from sikwu.vision.layout.play import ANY_PLAY
+from sikwu.vision.layout.runs import find_runs
 
 WIDTH, LENGTH, FRAME = 40, 54, 4000
 
@@ -41,10 +44,10 @@ def detection(code, x, y, presence=0.99, degrees=0):
     return Detection(box, presence, tuple(faces.get(tile, 0.0005) for tile in TILES))
 
 
-def read(placed, degrees=0):
+def read(placed, degrees=0, play=ANY_PLAY):
     detections = [detection(*tile, degrees=degrees) for tile in placed]
     random.Random(0).shuffle(detections)
-    return arrange(detections, FRAME, FRAME)
+    return arrange(find_runs(detections), Frame(FRAME, FRAME), play)
 
 
 def kinds(reading):

@@ -4,27 +4,29 @@ from sikwu.scoring.hand import WINNING_SIZE
 from sikwu.scoring.notation import format_hand
 from sikwu.scoring.tiles import Tile
 from sikwu.vision.detection import Detection
+from sikwu.vision.frame import Frame
 from sikwu.vision.layout import doubts
 from sikwu.vision.layout.exposure import layouts
-from sikwu.vision.layout.runs import find_runs
+from sikwu.vision.layout.play import ANY_PLAY, Play
+from sikwu.vision.layout.runs import Run
 from sikwu.vision.layout.search import search
 from sikwu.vision.layout.selection import Selection
 from sikwu.vision.reading import FACE_DOWN, Alternative, Doubt, DoubtKind, Reading, ReadTile, Role
 
 
-def arrange(detections: list[Detection], width: int, height: int) -> Reading:
-    """`width` and `height` are the photo's, in the pixels of the boxes."""
-    runs = find_runs(detections) if detections else []
+def arrange(runs: list[Run], frame: Frame, play: Play = ANY_PLAY, *, blurred: bool = False) -> Reading:
+    width, height = frame.width, frame.height
     ordered = [tile for run in runs for tile in (run.tiles if run.direction.real >= 0 else run.tiles[::-1])]
-    selections = search(runs)
+    selections = search(runs, play)
     if not selections:
-        tiles = tuple(_described(tile, tile.tile, Role.IGNORED) for tile in ordered)
+        tiles = tuple(_described(tile, tile.tile, Role.IGNORED, frame) for tile in ordered)
         return Reading("", None, False, (doubts.NO_HAND,), width, height, tiles)
     best, places = selections[0], {tile: place for place, tile in enumerate(ordered)}
     hands, unclear = layouts(best)
     found = [
+        *[doubts.BLUR] * blurred,
         *doubts.count_doubts(best),
-        *doubts.frame_doubts(best, places, width, height),
+        *doubts.frame_doubts(best, places, frame),
         *doubts.face_doubts(best, places),
         *doubts.membership_doubts(selections, places),
     ]
@@ -34,7 +36,8 @@ def arrange(detections: list[Detection], width: int, height: int) -> Reading:
         found.append(Doubt(DoubtKind.MELDS, message, involved, tuple(map(format_hand, hands[1:]))))
     roles = _roles(best)
     tiles = tuple(
-        _described(tile, best.faces.get(tile, tile.tile), roles.get(tile, Role.IGNORED)) for tile in ordered
+        _described(tile, best.faces.get(tile, tile.tile), roles.get(tile, Role.IGNORED), frame)
+        for tile in ordered
     )
     return Reading(format_hand(hands[0]), _set_apart(best), not found, tuple(found), width, height, tiles)
 
@@ -53,14 +56,12 @@ def _set_apart(best: Selection) -> str | None:
     return str(best.faces[alone[0]]) if len(alone) == 1 and best.hand.size == WINNING_SIZE else None
 
 
-def _described(tile: Detection, face: Tile | None, role: Role) -> ReadTile:
-    x0, y0, x1, y1 = map(round, tile.box)
+def _described(tile: Detection, face: Tile | None, role: Role, frame: Frame) -> ReadTile:
+    box = frame.box_in_photo(tile.box)
     if face is None:
-        return ReadTile(FACE_DOWN, (x0, y0, x1, y1), round(tile.presence, 3), (), role)
+        return ReadTile(FACE_DOWN, box, round(tile.presence, 3), (), role)
     rivals = doubts.rival_faces(tile, face)
     alternatives = tuple(
         Alternative(str(rival), round(tile.presence * tile.faces[rival], 3)) for rival in rivals
     )
-    return ReadTile(
-        str(face), (x0, y0, x1, y1), round(tile.presence * tile.faces[face], 3), alternatives, role
-    )
+    return ReadTile(str(face), box, round(tile.presence * tile.faces[face], 3), alternatives, role)

@@ -5,13 +5,15 @@ from itertools import combinations
 
 from sikwu.scoring.hand import WINNING_SIZE
 from sikwu.scoring.notation import format_hand, format_tiles
-from sikwu.scoring.shapes import is_complete
 from sikwu.scoring.tiles import Tile
 from sikwu.vision.detection import Detection
+from sikwu.vision.frame import Frame
+from sikwu.vision.layout.parts import STACKED, stacking
 from sikwu.vision.layout.selection import Selection
 from sikwu.vision.reading import Doubt, DoubtKind
 
 NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the hand, face up and in focus.")
+BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone still and add light.")
 
 _SURE_FACE, _SURE_TILE = 0.85, 0.75
 _WORTH_NAMING = 0.01
@@ -61,6 +63,11 @@ def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt
             if (meld := best.meld(tiles)) and not meld.is_well_formed:
                 message = f"{format_tiles(meld.tiles)} lies like a meld, but is none."
                 yield Doubt(DoubtKind.FACE, message, tuple(places[tile] for tile in tiles))
+            elif meld and not meld.is_chow and 0.6 * STACKED < stacking(tiles) < 1.4 * STACKED:
+                message = (
+                    f"A fourth {meld.tiles[0]} may lie on top of the three. Lay a kong's tiles in a line."
+                )
+                yield Doubt(DoubtKind.TILE_COUNT, message, tuple(places[tile] for tile in tiles))
 
 
 def membership_doubts(selections: list[Selection], places: dict[Detection, int]) -> Iterator[Doubt]:
@@ -84,11 +91,7 @@ def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[De
     if len(others) == 1 and best.hand.size < WINNING_SIZE:  # however far away, it may be the winning tile
         yield from others
     for part in best.parts:
-        if (
-            len(part.loose) > 1
-            and part.run is not row
-            and not (row.is_in_line(part.run) or is_complete(best.hand))
-        ):
+        if len(part.loose) > 1 and part.run is not row and not (row.is_in_line(part.run) or best.is_complete):
             yield from part.loose  # a second row for which only the count vouches
         if not any(tile.faces for tile in part.tiles):  # a kong, or the end of a wall
             yield from part.tiles
@@ -106,15 +109,15 @@ def _sizes(selection: Selection) -> tuple[int, int]:
     return selection.hand.size, sum(meld.is_kong for meld in selection.hand.melds)
 
 
-def frame_doubts(best: Selection, places: dict[Detection, int], width: int, height: int) -> Iterator[Doubt]:
+def frame_doubts(best: Selection, places: dict[Detection, int], frame: Frame) -> Iterator[Doubt]:
     """A hand one tile short may go on past the frame, and so may a run of bonus tiles."""
     short = best.hand.size < WINNING_SIZE
     cut = []
     for part in best.parts:
-        tiles, direction = part.run.tiles, part.run.direction
+        tiles, direction = [tile for tile in part.run.tiles if tile in part.tiles], part.run.direction
         for end, outwards in ((tiles[0], -direction), (tiles[-1], direction)):
             beyond = end.centre + outwards * end.side * part.run.width_share * 0.75
-            if (short or end.is_bonus) and not (0 < beyond.real < width and 0 < beyond.imag < height):
+            if (short or end.is_bonus) and not frame.holds(beyond):
                 cut.append(places[end])
     if cut:
         message = "The hand reaches the edge of the photo and may go on past it. Leave some table round it."

@@ -1,10 +1,7 @@
 """Decides which of a hand's sets were exposed, and lists the possibilities where the table does not say."""
 
-from dataclasses import replace
-
 from sikwu.scoring.hand import Hand, Meld
 from sikwu.scoring.melds import regrouped
-from sikwu.scoring.shapes import is_complete
 from sikwu.vision.layout.parts import Part, Tiles
 from sikwu.vision.layout.selection import Selection
 
@@ -14,18 +11,31 @@ _SLIGHT_GAP, _PLAIN_GAP = 0.3, 0.75
 def layouts(selection: Selection) -> tuple[list[Hand], list[Tiles]]:
     """The hands that the selection may be, likeliest first, and the sets whose exposure is unclear."""
     rows = [part for part in selection.parts if part.loose]
-    declared = [tiles for part in selection.parts if _is_unclear(part, rows) for tiles in part.sets]
+    declared = [
+        tiles
+        for part in selection.parts
+        for tiles in part.sets
+        if _is_unclear(part, rows) or _cannot_be_claimed(tiles, selection)
+    ]
     declared = [tiles for tiles in declared if all(tile.faces for tile in tiles)]
     undeclared = [tiles for row in rows for tiles in _maybe_melds(row, selection)]
+    undeclared = [tiles for tiles in undeclared if not _cannot_be_claimed(tiles, selection)]
     hands = [selection.hand]
     for tiles in (declared + undeclared)[:4]:
         meld = selection.meld(tiles)
         assert meld
+        if len(meld.tiles) > len(tiles) and tiles not in declared:
+            meld = Meld(meld.tiles[:3])  # the row was counted without a hidden tile
         hands += [(_concealing if tiles in declared else _exposing)(hand, meld) for hand in hands]
-    if is_complete(selection.hand):  # a set that breaks up a winning hand was not declared
-        hands = [hand for hand in hands if is_complete(hand)]
+    if selection.is_complete:  # a set that breaks up a winning hand was not declared
+        hands = [hand for hand in hands if selection.play.is_complete(hand)]
     hands = list(dict.fromkeys(hands))
     return hands, declared + undeclared if len(hands) > 1 else []
+
+
+def _cannot_be_claimed(tiles: Tiles, selection: Selection) -> bool:
+    meld = selection.meld(tiles)
+    return bool(meld and meld.is_chow and not selection.play.claims_chows)
 
 
 def _is_unclear(part: Part, rows: list[Part]) -> bool:
@@ -43,7 +53,7 @@ def _is_unclear(part: Part, rows: list[Part]) -> bool:
 
 def _maybe_melds(row: Part, selection: Selection) -> list[Tiles]:
     """Sets at an end of some loose tiles, where something hints that they may be melds."""
-    if len(row.loose) < max(len(part.loose) for part in selection.parts) and is_complete(selection.hand):
+    if len(row.loose) < max(len(part.loose) for part in selection.parts) and selection.is_complete:
         # Away from the main row, a meld may have the winning tile or the pair against it.
         return max(_leading_sets(row.loose, selection), _leading_sets(row.loose[::-1], selection), key=len)
     # One or two narrow gaps, unlike the others, may be where the melds begin.
@@ -68,7 +78,7 @@ def _concealing(hand: Hand, meld: Meld) -> Hand:
     melds = list(hand.melds)
     melds.remove(meld)
     if meld.is_kong:  # concealed or not, a kong is declared
-        melds.append(replace(meld, exposed=False))
+        melds.append(meld._replace(exposed=False))
     return regrouped(hand, tuple(melds))
 
 

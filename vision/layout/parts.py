@@ -16,6 +16,8 @@ Tiles = tuple[Detection, ...]
 
 MOST_MISREAD_COST = 3.0  # the rules may overrule the reader only between readings this close
 
+STACKED = 0.26  # see `stacking`; a claimed tile turned sideways gives about half this
+
 _KONG_IN_ROW = 1.5
 _ALL_FACE_DOWN = 1.5  # four backs may as well be the end of a wall
 _ONE_FACE_DOWN = 1.5  # and one back may be the shadow of a pung
@@ -66,6 +68,18 @@ def set_cost(tiles: Tiles) -> float:
         melds += [order for start in starts for order in permutations(TILES[start : start + 3])]
     cost = min(sum(map(Detection.misread_cost, shown, meld)) for meld in melds)
     return cost + _ONE_FACE_DOWN * (len(shown) == 3 < len(tiles)) if cost < MOST_MISREAD_COST else math.inf
+
+
+def stacking(tiles: Tiles) -> float:
+    """How far the middle of three tiles is off their line, in its own lengths.
+
+    A kong's fourth tile often lies on the middle one and hides it. Being higher, it shows out of line.
+    """
+    span = tiles[-1].centre - tiles[0].centre
+    if len(tiles) != 3 or not span:
+        return 0
+    direction = span / abs(span)
+    return abs(((tiles[1].centre - tiles[0].centre) / direction).imag) / tiles[0].breadth(direction * 1j)
 
 
 def _trimmed(tiles: Tiles) -> Iterator[tuple[Tiles, float]]:

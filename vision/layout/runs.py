@@ -32,6 +32,14 @@ class Run:
         return median(tile.side for tile in self.tiles)
 
     @cached_property
+    def prominence(self) -> float:
+        """A hand's row is long, near the camera and close-set. Discards that happen to line up are loose."""
+        return (
+            sum(tile.presence * tile.side for tile in self.tiles if tile.faces)
+            / max(self.width_share, 1) ** 2
+        )
+
+    @cached_property
     def gaps(self) -> list[float]:
         return [self.distance(first, second) - 1 for first, second in pairwise(self.tiles)]
 
@@ -56,7 +64,7 @@ class Run:
 
 def find_runs(tiles: list[Detection]) -> list[Run]:
     """Every tile ends in exactly one run, if only alone."""
-    lines = _lines(tiles)
+    lines = _lines(tiles) if tiles else []
     runs = []
     for line in lines:
         # A short line may be mostly gaps, so it borrows its measure from the longest.

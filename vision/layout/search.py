@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 
 from sikwu.vision.layout.parts import Part, parts_of
+from sikwu.vision.layout.play import Play
 from sikwu.vision.layout.runs import Run
 from sikwu.vision.layout.selection import Selection, select, size_cost
 
@@ -14,11 +15,11 @@ _MOST_ANCHORS, _MOST_RUNS, _KEPT_PER_SIZE, _MOST_WEIGHED = 3, 14, 6, 24
 Choice = tuple[float, tuple[Part, ...]]
 
 
-def search(runs: list[Run]) -> list[Selection]:
+def search(runs: list[Run], play: Play) -> list[Selection]:
     """The best selection, then those that come close to it. Empty if no run can be part of a hand."""
     parts = {run: found for run in runs if (found := parts_of(run))}
-    anchors = sorted(parts, key=_prominence, reverse=True)[:_MOST_ANCHORS]
-    anchors = [run for run in anchors if _prominence(run) > 0.4 * _prominence(anchors[0])]
+    anchors = sorted(parts, key=lambda run: run.prominence, reverse=True)[:_MOST_ANCHORS]
+    anchors = [run for run in anchors if run.prominence > 0.4 * anchors[0].prominence]
     choices = [choice for anchor in anchors for choice in _choices(anchor, parts, anchors[0].side)]
     bounded = [
         (cost + size_cost(sum(part.size for part in chosen)), cost, chosen) for cost, chosen in choices
@@ -27,14 +28,9 @@ def search(runs: list[Run]) -> list[Selection]:
     best = math.inf
     for least, cost, chosen in sorted(bounded, key=lambda entry: entry[0])[:_MOST_WEIGHED]:
         if least < best + CLOSE_CALL:
-            selections.append(select(chosen, cost))
+            selections.append(select(chosen, cost, play))
             best = min(best, selections[-1].cost)
     return sorted((one for one in selections if one.cost < best + CLOSE_CALL), key=lambda one: one.cost)
-
-
-def _prominence(run: Run) -> float:
-    """A hand's row is long, near the camera and close-set. Discards that happen to line up are loose."""
-    return sum(tile.presence * tile.side for tile in run.tiles if tile.faces) / max(run.width_share, 1) ** 2
 
 
 def _choices(anchor: Run, parts: dict[Run, list[Part]], usual_side: float) -> list[Choice]:

@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import product
 
 from sikwu.scoring.hand import WINNING_SIZE, Hand, Meld
-from sikwu.scoring.shapes import is_complete
 from sikwu.scoring.tiles import BONUS_TILES, Tile
 from sikwu.vision.detection import Detection
-from sikwu.vision.layout.parts import MOST_MISREAD_COST, Part, Tiles
+from sikwu.vision.layout.parts import MOST_MISREAD_COST, STACKED, Part, Tiles, stacking
+from sikwu.vision.layout.play import Play
 
 # Together with MOST_MISREAD_COST, this bounds how far the hope of a win can sway a reading.
 _NOT_WINNING = 2.5
@@ -22,7 +22,8 @@ _MOST_RECONSIDERED = 4
 class Selection:
     parts: tuple[Part, ...]
     faces: Mapping[Detection, Tile]
-    cost: float
+    play: Play
+    cost: float = 0
 
     @cached_property
     def tiles(self) -> frozenset[Detection]:
@@ -37,9 +38,15 @@ class Selection:
         bonus = tuple(self.faces[tile] for part in self.parts for tile in part.bonus)
         return Hand(loose, tuple(melds), bonus, len(sets) - len(melds))
 
+    @cached_property
+    def is_complete(self) -> bool:
+        return self.play.is_complete(self.hand)
+
     def meld(self, tiles: Tiles) -> Meld | None:
         shown = sorted(self.faces[tile] for tile in tiles if tile.faces)
         if len(shown) == len(tiles):
+            if len(set(shown)) == 1 and stacking(tiles) > STACKED:
+                shown.append(shown[0])
             return Meld(tuple(shown))
         return Meld((shown[0],) * 4, exposed=False) if shown else None
 
@@ -51,12 +58,12 @@ def size_cost(size: int) -> float:
     return _NOT_WINNING if size == WINNING_SIZE - 1 else _WRONG_SIZE
 
 
-def select(parts: tuple[Part, ...], cost: float) -> Selection:
+def select(parts: tuple[Part, ...], cost: float, play: Play) -> Selection:
     """Gives the tiles the faces that best suit both the reader and the rules."""
-    return min(_readings(parts, cost), key=lambda selection: selection.cost)
+    return min(_readings(parts, cost, play), key=lambda selection: selection.cost)
 
 
-def _readings(parts: tuple[Part, ...], cost: float) -> Iterator[Selection]:
+def _readings(parts: tuple[Part, ...], cost: float, play: Play) -> Iterator[Selection]:
     read = {tile: tile.ranked[0] for part in parts for tile in part.tiles if tile.faces}
     rivals = {tile: close for tile in read if len(close := _close_faces(tile)) > 1}
     doubtful = sorted(rivals, key=lambda tile: tile.misread_cost(rivals[tile][1]))[:_MOST_RECONSIDERED]
@@ -64,7 +71,9 @@ def _readings(parts: tuple[Part, ...], cost: float) -> Iterator[Selection]:
         misreading = sum(map(Detection.misread_cost, doubtful, faces))
         if misreading < 2 * MOST_MISREAD_COST:
             chosen = read | dict(zip(doubtful, faces, strict=True))
-            yield Selection(parts, chosen, cost + misreading + _rule_cost(Selection(parts, chosen, 0).hand))
+            yield Selection(
+                parts, chosen, play, cost + misreading + _rule_cost(Selection(parts, chosen, play))
+            )
 
 
 def _close_faces(tile: Detection) -> list[Tile]:
@@ -73,7 +82,8 @@ def _close_faces(tile: Detection) -> list[Tile]:
     return [face for face in close if (face in BONUS_TILES) == tile.is_bonus]
 
 
-def _rule_cost(hand: Hand) -> float:
+def _rule_cost(selection: Selection) -> float:
+    hand = selection.hand
     faults = len(hand.surplus) + sum(not meld.is_well_formed for meld in hand.melds)
-    unfinished = hand.size == WINNING_SIZE and not is_complete(hand)
+    unfinished = hand.size == WINNING_SIZE and not selection.is_complete
     return size_cost(hand.size) + _NOT_WINNING * unfinished + _IMPOSSIBLE * min(faults, 2)

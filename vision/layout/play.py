@@ -1,0 +1,23 @@
+"""What the rules in play say about which hands are likely."""
+
+from dataclasses import dataclass
+
+from sikwu.scoring import HouseRules, house_rules
+from sikwu.scoring.hand import Hand
+from sikwu.scoring.tiles import Tile
+
+
+@dataclass(frozen=True)
+class Play:
+    house: HouseRules
+    joker: Tile | None = None
+
+    def is_complete(self, hand: Hand) -> bool:
+        return self.house.completes(hand, self.joker)
+
+    @property
+    def claims_chows(self) -> bool:
+        return self.house.system.claims_chows
+
+
+ANY_PLAY = Play(house_rules({"seven_pairs": True, "four_alike_are_two_pairs": True}))

@@ -2,29 +2,44 @@
 
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
-from anyio import CapacityLimiter, to_thread
-from fastapi import FastAPI, File, UploadFile
-from starlette.formparsers import MultiPartParser
+from fastapi import FastAPI, File
 
-from sikwu.api import errors
-from sikwu.api.schemas import HandRequest, Health, PhotoRequest, Problem, ScoredPhoto
-from sikwu.models.runtime import SHIPPED, load_models
-from sikwu.scoring import Score, score
+from sikwu.api import errors, pages
+from sikwu.api.games import Game
+from sikwu.api.limits import BodyLimits, Queue
+from sikwu.api.schemas import (
+    GroupsRequest,
+    HandRequest,
+    Health,
+    PhotoRequest,
+    Problem,
+    ReadRequest,
+    ScoredPhoto,
+)
+from sikwu.models.runtime import CORES, SHIPPED, load_models
+from sikwu.scoring import HouseRules, Score, Table, house_rules, score, table
+from sikwu.scoring.catalogue import Catalogue, catalogue
+from sikwu.scoring.groups import Grouping, grouping
+from sikwu.scoring.house import overlaid
 from sikwu.vision import Reading, read
 
-_PHOTOS_AT_ONCE = 4  # more would add memory, not speed
-# Starlette would write any upload over 1 MB to a temporary file, which is slower and less private.
-MultiPartParser.spool_max_size = 20 * 10**6
-
+_MOST_PHOTOS_AT_ONCE = 4  # more would add memory, not speed
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Problem, "description": "Input not understood"}
+    "4XX": {"model": Problem, "description": "Input not understood"},
+    503: {"model": Problem, "description": "Too busy; see Retry-After"},
 }
 
 
-def create_app(models: Path | None = None) -> FastAPI:
-    load_models(models or SHIPPED)
+class _Seen(NamedTuple):
+    layouts: list[str]
+    winning_tile: None = None
+
+
+def create_app(models: Path | None = None, house: HouseRules | None = None, cores: int = CORES) -> FastAPI:
+    """`house` gives the default system, and that system's default options."""
+    networks, usual = load_models(models or SHIPPED, min(cores, _MOST_PHOTOS_AT_ONCE)), house_rules(house)
     app = FastAPI(
         title="sikwu",
         summary="Point a phone at a mahjong hand and get the score.",
@@ -34,32 +49,61 @@ def create_app(models: Path | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
+    app.add_middleware(BodyLimits)
     errors.install(app)
-    turns = CapacityLimiter(_PHOTOS_AT_ONCE)
+    # Typed hands have a queue of their own, so that they never wait for photos.
+    photos, sums = Queue(min(cores, _MOST_PHOTOS_AT_ONCE)), Queue(2)
 
     @app.post("/v1/score")
     async def score_photo(request: Annotated[PhotoRequest, File()]) -> ScoredPhoto:
         """Reads the hand in a photo and scores it."""
+        played, facts = overlaid(usual, request.house_rules, request.rules), request.facts()
 
         def work() -> ScoredPhoto:
-            reading = read(request.photo.file.read(), models)
-            return ScoredPhoto(reading=reading, score=score(reading, **request.as_arguments()))
+            data = request.photo.file.read()
+            reading = read(data, networks, house_rules=played, joker_indicator=facts["joker_indicator"])
+            return ScoredPhoto(reading=reading, score=score(reading, house_rules=played, **facts))
 
-        return await to_thread.run_sync(work, limiter=turns)
+        return await photos.run(work)
 
     @app.post("/v1/read")
-    async def read_photo(photo: UploadFile) -> Reading:
+    async def read_photo(request: Annotated[ReadRequest, File()]) -> Reading:
         """Reads the hand in a JPEG, PNG, WebP, HEIC or AVIF photo."""
-        return await to_thread.run_sync(lambda: read(photo.file.read(), models), limiter=turns)
+        ruled = request.rules or request.house_rules or house
+        played, joker = (
+            overlaid(usual, request.house_rules, request.rules) if ruled else None,
+            request.joker_indicator,
+        )
+        return await photos.run(
+            lambda: read(request.photo.file.read(), networks, house_rules=played, joker_indicator=joker)
+        )
 
     @app.post("/v1/score-hand")
-    def score_hand(request: HandRequest) -> Score:
+    async def score_hand(request: HandRequest) -> Score:
         """Scores a hand given in notation."""
-        return score(request.hand, **request.as_arguments())
+        played = overlaid(usual, request.house_rules, request.rules)
+        hand = request.hand if request.layouts is None else _Seen([request.hand, *request.layouts])
+        return await sums.run(lambda: score(hand, house_rules=played, **request.facts()))
+
+    @app.post("/v1/groups")
+    async def group_hand(request: GroupsRequest) -> Grouping:
+        """Cuts a hand, winning or not, into the groups that a player would see."""
+        return await sums.run(lambda: grouping(request.hand))
+
+    @app.post("/v1/table")
+    async def play_table(game: Game) -> Table:
+        """Gives the dealer, the winds and the balances after a list of results. Nothing is stored."""
+        return await sums.run(lambda: table(game.players, game.results))
+
+    @app.get("/v1/rules")
+    async def describe_rules() -> Catalogue:
+        """Lists each system with its facts, patterns and options."""
+        return catalogue(usual)
 
     @app.get("/healthz")
     async def health() -> Health:
         """Answers once the models are loaded."""
         return Health()
 
+    pages.install(app)
     return app

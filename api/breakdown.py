@@ -1,50 +1,96 @@
-"""Prints a score for people."""
+"""Prints results for people."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Table as Grid
 
-from sikwu.scoring import Answer, Question, Score
+from sikwu.scoring import Answer, Question, Score, ScoredPattern, Table, Unit
 
 if TYPE_CHECKING:
+    from sikwu.scoring.catalogue import PatternEntry, SystemEntry
     from sikwu.vision import Reading
 
 _MOST_ANSWERS_SHOWN = 9
+_VALUES = {Unit.FAN: "{}", Unit.POINTS: "{} points", Unit.DOUBLES: "doubles: {}", Unit.TIMES: "x{}"}
+
+_console = Console(markup=False, highlight=False, emoji=False)  # melds look like Rich's markup
 
 
 def print_breakdown(score: Score, reading: "Reading | None") -> None:
-    console = Console(markup=False, highlight=False, emoji=False)  # melds look like Rich's markup
-    console.print(f"Hand: {score.hand or 'none'}", style="bold")
+    _console.print(f"Hand: {score.hand or 'none'}", style="bold")
     if reading and reading.winning_tile:
-        console.print(f"Set apart: {reading.winning_tile}")
-    if score.patterns:
-        table = Table("", "", "", box=None, show_header=False, padding=(0, 0, 0, 2))
-        table.columns[2].justify = "right"
-        for pattern in score.patterns:
-            table.add_row(pattern.name, pattern.name_zh, str(pattern.value))
-        console.print(table)
-        console.print(f"Total: {'at least ' if score.questions else ''}{score.total} fan", style="bold")
-    if not score.valid:
-        console.print(
-            f"{'Not a win so far' if score.questions else 'Not a win'}. {score.message}", style="bold red"
+        _console.print(f"Set apart: {reading.winning_tile}")
+    if score.jokers:
+        _console.print(f"The joker is {score.joker}, standing for {' '.join(score.jokers)}")
+    if score.patterns or score.valid:
+        _print_rows(((one.name, one.name_zh, _value(one)) for one in score.patterns), right=2)
+        _console.print(
+            f"Total: {'at least ' if score.questions else ''}{score.total} {score.unit}", style="bold"
         )
+    if not score.valid:
+        verdict = "Not a win so far" if score.questions else "Not a win"
+        _console.print(f"{verdict}. {score.message}", style="bold red")
     if reading and reading.doubts:
-        console.print("\nNot sure of this reading. Check it against the tiles:", style="bold yellow")
+        _console.print("\nNot sure of this reading. Check it against the tiles:", style="bold yellow")
         for doubt in reading.doubts:
-            console.print(f"  {doubt.message}")
+            _console.print(f"  {doubt.message}")
+    if score.waits:
+        _console.print("\nWaiting for:", style="bold")
+        _print_rows(
+            (
+                one.tile,
+                f"{'at least ' * bool(one.questions)}{one.total} {score.unit}",
+                "" if one.valid else "too few",
+            )
+            for one in score.waits
+        )
+    if score.payments and not score.questions:
+        _console.print("\nPayments:", style="bold")
+        _print_rows(
+            ((f"{one.payer} pays {one.payee}", str(one.amount), one.cause) for one in score.payments), right=1
+        )
     for question in score.questions:
-        console.print(f"\n{question.text}", style="bold")
-        for line in _answer_lines(question):
-            console.print(f"  {line}")
+        _console.print(f"\n{question.text}", style="bold")
+        for line in _answer_lines(question, score.unit):
+            _console.print(f"  {line}")
 
 
-def _answer_lines(question: Question) -> list[str]:
+def print_system(system: "SystemEntry") -> None:
+    _console.print(f"{system.name} patterns", style="bold")
+    _print_rows((one.id, one.name_zh, _value(one), "" if one.played else "off") for one in system.patterns)
+    _console.print("\nOptions", style="bold")
+    _print_rows(
+        (one.id, "" if one.default is None else str(one.default).lower(), one.name) for one in system.options
+    )
+
+
+def print_table(table: Table) -> None:
+    _console.print(f"{table.round.title()} round; {table.dealer} deals.", style="bold")
+    _print_rows(((one.name, one.seat, f"{one.balance:+}") for one in table.players), right=2)
+
+
+def _value(pattern: "ScoredPattern | PatternEntry") -> str:
+    return _VALUES[pattern.unit].format(pattern.value)
+
+
+def _print_rows(rows: Iterable[tuple[str, ...]], right: int | None = None) -> None:
+    grid = Grid(box=None, show_header=False, padding=(0, 0, 0, 2))
+    for row in rows:
+        grid.add_row(*row)
+    if grid.rows:
+        if right:
+            grid.columns[right].justify = "right"
+        _console.print(grid)
+
+
+def _answer_lines(question: Question, unit: Unit) -> list[str]:
     by_total = defaultdict(list)
     for answer in question.answers:
         by_total[answer.total].append(answer)
-    return [f"{total:>2} fan  {_options(question.id, by_total[total])}" for total in sorted(by_total)]
+    return [f"{total:>2} {unit}  {_options(question.id, by_total[total])}" for total in sorted(by_total)]
 
 
 def _options(fact: str, answers: list[Answer]) -> str:

@@ -1,19 +1,23 @@
 """The command line. Each command imports what it needs, so that a typed hand loads no vision library."""
 
+import inspect
 import io
 import json
 import os
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
 
-from sikwu.api import wording
-from sikwu.scoring import InputError, scorer
+from sikwu import scoring
+from sikwu.scoring import HouseRules, InputError
+from sikwu.scoring.facts import described_facts
+from sikwu.scoring.result import as_number
 
 app = typer.Typer(
     help="Point a phone at a mahjong hand and get the score.",
@@ -27,65 +31,66 @@ ModelsOption = Annotated[
     Path | None, Option(help="A folder from `sikwu train`, in place of the shipped models.")
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
+RulesOption = Annotated[str | None, Option(help="hong-kong (the default), guangdong or classical.")]
+HouseOption = Annotated[Path | None, Option(help="A TOML file of house rules.")]
+
+
+def _taking_facts(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer an option for each fact, in place of `**facts`."""
+    parameters = list(inspect.signature(command).parameters.values())[:-1]
+    for name, kind, default, text in described_facts():
+        flags = [f"--{name.replace('_', '-')}"] if kind is bool else []
+        annotation = Annotated[kind, Option(*flags, help=text, rich_help_panel="Facts of the win")]  # type: ignore[valid-type]
+        parameters.append(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+        )
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
 
 
 @app.command()
+@_taking_facts
 def score(
     photo_or_hand: Annotated[
         list[str], Argument(help="A photo's path, or a hand such as '234m55p [777z] ...'.")
     ],
-    rules: Annotated[str, Option(help=wording.RULES)] = scorer.DEFAULT_RULES,
-    seat: Annotated[str | None, Option(help=wording.SEAT)] = None,
-    round: Annotated[str | None, Option(help=wording.ROUND)] = None,
-    self_draw: Annotated[bool | None, Option(help=wording.SELF_DRAW)] = None,
-    winning_tile: Annotated[str | None, Option(help=wording.WINNING_TILE)] = None,
-    flowers: Annotated[bool | None, Option(help=wording.FLOWERS)] = None,
-    melds: Annotated[str | None, Option(help=wording.MELDS)] = None,
-    last_tile: Annotated[bool, Option("--last-tile", help=wording.LAST_TILE)] = False,
-    robbing_kong: Annotated[bool, Option("--robbing-kong", help=wording.ROBBING_KONG)] = False,
-    kong_replacement: Annotated[bool, Option("--kong-replacement", help=wording.KONG_REPLACEMENT)] = False,
-    heavenly: Annotated[bool, Option("--heavenly", help=wording.HEAVENLY)] = False,
-    earthly: Annotated[bool, Option("--earthly", help=wording.EARTHLY)] = False,
+    rules: RulesOption = None,
+    house_rules: HouseOption = None,
     as_json: JsonOption = False,
     save: Annotated[Path | None, Option(help="Save the photo here, with its tiles marked.")] = None,
     models: ModelsOption = None,
+    **facts: Any,
 ) -> None:
     """Score a photo, or a typed hand."""
-    text = " ".join(photo_or_hand)
+    text, house = " ".join(photo_or_hand), _house(house_rules, rules)
     reading = None
     if _names_a_file(text):
         from sikwu.vision import read
 
         data = Path(text).expanduser().read_bytes()
-        reading = read(data, models)
+        reading = read(data, models, house_rules=house, joker_indicator=facts["joker_indicator"])
     elif save:
         raise InputError("bad_output", "--save needs a photo to mark, but a hand was typed.")
-    result = scorer.score(
-        reading or text,
-        rules,
-        seat=seat,
-        round=round,
-        self_draw=self_draw,
-        winning_tile=winning_tile,
-        flowers=flowers,
-        melds=melds,
-        last_tile=last_tile,
-        robbing_kong=robbing_kong,
-        kong_replacement=kong_replacement,
-        heavenly=heavenly,
-        earthly=earthly,
-    )
+    result = scoring.score(reading or text, house_rules=house, **facts)
     if reading and save:
         from sikwu.vision.draw import save_marked
 
         save_marked(data, reading, save)
     if as_json:
-        body = {"reading": asdict(reading), "score": asdict(result)} if reading else asdict(result)
-        typer.echo(json.dumps(body, indent=2))
+        _print_json({"reading": asdict(reading), "score": asdict(result)} if reading else asdict(result))
     else:
         from sikwu.api.breakdown import print_breakdown
 
         print_breakdown(result, reading)
+
+
+def _house(path: Path | None, rules: str | None) -> HouseRules:
+    return scoring.load_house_rules(path, rules) if path else scoring.house_rules(None, rules)
+
+
+def _print_json(body: object) -> None:
+    typer.echo(json.dumps(body, indent=2, default=as_number))
 
 
 def _names_a_file(text: str) -> bool:
@@ -94,29 +99,56 @@ def _names_a_file(text: str) -> bool:
 
 
 @app.command()
+def sample(
+    path: Annotated[Path, Argument(help="Where to save it.")] = Path("sample.jpg"),
+) -> None:
+    """Save a rendered picture of a hand, for a first try."""
+    with path.open("xb") as file:
+        file.write((Path(__file__).parent / "sample.jpg").read_bytes())
+    typer.echo(f"Saved {path}. Try: sikwu score {path}")
+
+
+@app.command("rules")
+def list_rules(
+    rules: RulesOption = None, house_rules: HouseOption = None, as_json: JsonOption = False
+) -> None:
+    """List a system's patterns and options, with any house rules applied."""
+    from sikwu.api.breakdown import print_system
+    from sikwu.scoring.catalogue import catalogue
+
+    listed = catalogue(_house(house_rules, rules))
+    if as_json:
+        _print_json(asdict(listed))
+    else:
+        print_system(next(system for system in listed.systems if system.id == listed.default))
+
+
+@app.command()
+def table(
+    game: Annotated[Path, Argument(help="A JSON file of `players` and `results`, as POST /v1/table takes.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Show the dealer, the winds and the balances of a game."""
+    from sikwu.api.breakdown import print_table
+    from sikwu.api.games import read_game
+
+    played = read_game(game)
+    _print_json(asdict(played)) if as_json else print_table(played)
+
+
+@app.command()
 def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
-    lan: Annotated[
-        bool, Option("--lan", help="Listen on every address, for phones on this network.")
-    ] = False,
+    lan: Annotated[bool, Option("--lan", help="Let phones on this network in, and show a QR code.")] = False,
+    house_rules: HouseOption = None,
+    workers: Annotated[int, Option(min=1, max=256, help="Processes, which share out the cores.")] = 1,
     models: ModelsOption = None,
 ) -> None:
-    """Run the HTTP service."""
-    import socket
+    """Run the phone page and the HTTP service."""
+    from sikwu.api import serving
 
-    import uvicorn
-
-    from sikwu.api.app import create_app
-
-    service, host = create_app(models), "0.0.0.0" if lan else host
-    # Bound here, so that a busy port is one clear line and the address printed is the real one.
-    with socket.create_server(
-        (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-    ) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        typer.echo(f"Serving on http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
-        uvicorn.Server(uvicorn.Config(service, log_level="warning")).run([listener])
+    serving.serve("0.0.0.0" if lan else host, port, models, house_rules, workers)
 
 
 @app.command()

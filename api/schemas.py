@@ -1,34 +1,34 @@
 """The bodies of HTTP requests and responses. Results are the library's own frozen values."""
 
-from typing import Annotated, Any
+import json
+from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
-from sikwu.api import wording
 from sikwu.scoring import Score
-from sikwu.scoring.scorer import DEFAULT_RULES
+from sikwu.scoring.facts import Facts, described_facts
 from sikwu.vision import Reading
 
+_MOST_LAYOUTS = 16
+_Notation = Annotated[
+    str, Field(description="The hand in notation.", examples=["234m55z [777z] [123m] [999m]"])
+]
 
-class Facts(BaseModel):
-    """The arguments of `sikwu.scoring.score`."""
 
+class _Strict(BaseModel):
     # A misspelt fact would otherwise be dropped, and the total quietly lowered.
     model_config = ConfigDict(extra="forbid")
 
-    rules: Annotated[str, Field(description=wording.RULES)] = DEFAULT_RULES
-    seat: Annotated[str | None, Field(description=wording.SEAT)] = None
-    round: Annotated[str | None, Field(description=wording.ROUND)] = None
-    self_draw: Annotated[bool | None, Field(description=wording.SELF_DRAW)] = None
-    winning_tile: Annotated[str | None, Field(description=wording.WINNING_TILE)] = None
-    flowers: Annotated[bool | None, Field(description=wording.FLOWERS)] = None
-    melds: Annotated[str | None, Field(description=wording.MELDS)] = None
-    last_tile: Annotated[bool, Field(description=wording.LAST_TILE)] = False
-    robbing_kong: Annotated[bool, Field(description=wording.ROBBING_KONG)] = False
-    kong_replacement: Annotated[bool, Field(description=wording.KONG_REPLACEMENT)] = False
-    heavenly: Annotated[bool, Field(description=wording.HEAVENLY)] = False
-    earthly: Annotated[bool, Field(description=wording.EARTHLY)] = False
+
+class Ruled(_Strict):
+    rules: Annotated[str | None, Field(description="The rule system: hong-kong, guangdong or classical.")] = (
+        None
+    )
+    house_rules: Annotated[
+        dict[str, Any] | None,
+        Field(description="Options, and `values` by pattern id. In a form, as JSON text."),
+    ] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -39,18 +39,52 @@ class Facts(BaseModel):
         stripped = {key: value.strip() if isinstance(value, str) else value for key, value in given.items()}
         return {key: value for key, value in stripped.items() if value not in (None, "") or key == "hand"}
 
-    def as_arguments(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Facts.model_fields}
+    @field_validator("house_rules", mode="before")
+    @classmethod
+    def _from_text(cls, given: Any) -> Any:
+        try:
+            return json.loads(given) if isinstance(given, str) else given
+        except (ValueError, RecursionError):
+            return given  # and is refused as no object
+
+    def facts(self) -> Any:
+        return {name: value for name, value in vars(self).items() if name in Facts.__annotations__}
 
 
-class HandRequest(Facts):
-    hand: Annotated[
-        str, Field(description="The hand in notation.", examples=["234m55z [777z] [123m] [999m]"])
-    ]
+if TYPE_CHECKING:
+    _WithFacts = Ruled
+else:
+    _WithFacts = create_model(
+        "Facts",
+        __base__=Ruled,
+        **{name: (kind, Field(default, description=text)) for name, kind, default, text in described_facts()},
+    )
 
 
-class PhotoRequest(Facts):
+class HandRequest(_WithFacts):
+    hand: _Notation
+    layouts: Annotated[
+        list[str] | None,
+        Field(
+            max_length=_MOST_LAYOUTS,
+            description="Marks the hand as read from a photo, and lists the other ways its sets may lie.",
+        ),
+    ] = None
+
+
+class PhotoRequest(_WithFacts):
     photo: UploadFile
+
+
+class ReadRequest(Ruled):
+    model_config = ConfigDict(extra="ignore")
+
+    photo: UploadFile
+    joker_indicator: str | None = None
+
+
+class GroupsRequest(_Strict):
+    hand: _Notation
 
 
 class ScoredPhoto(BaseModel):

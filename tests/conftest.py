@@ -1,5 +1,10 @@
 import io
 import os
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -34,6 +39,41 @@ def hands(shared):
 def train_extra():
     if not find_spec("ultralytics"):
         unavailable("needs the train extra")
+
+
+@contextmanager
+def _running_server(*options, port=0, **popen):
+    command = [sys.executable, "-m", "sikwu.api.cli", "serve", "--port", str(port), *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", **popen) as process:
+        try:
+            process.address = process.stdout.readline().split()[-1]
+            yield process
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="session")
+def start_server():
+    """Runs `sikwu serve` on loopback. The process has an `address`."""
+    return _running_server
+
+
+@pytest.fixture(scope="session")
+def server():
+    with _running_server() as process:
+        assert process.address.startswith("http://127.0.0.1:")
+        yield process
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """Imports a library that only the tests use."""
+    return lambda name: import_module(name) if find_spec(name.split(".")[0]) else unavailable(f"needs {name}")
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or unavailable("needs Chromium")
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,81 @@
+"""Bounds what requests can cost in bytes, time and waiting."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import anyio
+from starlette.exceptions import HTTPException
+from starlette.formparsers import MultiPartParser
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+T = TypeVar("T")
+
+MEGABYTE = 10**6
+MAX_PHOTO_BODY, MAX_OTHER_BODY, MAX_BYTES_IN_HAND = 100 * MEGABYTE, MEGABYTE, 1000 * MEGABYTE
+MOST_WAITING = 32
+STALL_SECONDS, UPLOAD_SECONDS = 20, 600
+
+_PHOTO_PATHS = ("/v1/score", "/v1/read")
+# Starlette would write any upload over 1 MB to a temporary file, which is slower and less private.
+MultiPartParser.spool_max_size = 8 * MEGABYTE
+
+
+class BodyLimits:
+    """Counts bytes as they arrive, so that an upload that stalls takes no more than it has sent."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app, self._in_hand = app, 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        most = MAX_PHOTO_BODY if scope.get("path", "").endswith(_PHOTO_PATHS) else MAX_OTHER_BODY
+        stated, received = int(dict(scope.get("headers", ())).get(b"content-length", 0)), 0
+        deadline, finished = anyio.current_time() + UPLOAD_SECONDS, scope["type"] != "http"
+
+        async def limited() -> Message:
+            nonlocal received, finished
+            if finished:
+                return await receive()
+            _check_size(stated, most)
+            message = await _in_time(receive, min(STALL_SECONDS, deadline - anyio.current_time()))
+            size, finished = len(message.get("body", b"")), not message.get("more_body")
+            received, self._in_hand = received + size, self._in_hand + size
+            _check_size(received, most)
+            if self._in_hand > MAX_BYTES_IN_HAND and received > MAX_OTHER_BODY:
+                raise _overloaded()
+            return message
+
+        try:
+            await self._app(scope, limited, send)
+        finally:
+            self._in_hand -= received
+
+
+class Queue:
+    """Runs work on threads, a few at a time. A request joins only once its whole body has come."""
+
+    def __init__(self, at_once: int) -> None:
+        self._turns, self._most, self._joined = anyio.CapacityLimiter(at_once), at_once + MOST_WAITING, 0
+
+    async def run(self, work: Callable[[], T]) -> T:
+        if self._joined >= self._most:
+            raise _overloaded()
+        self._joined += 1
+        try:
+            return await anyio.to_thread.run_sync(work, limiter=self._turns)
+        finally:
+            self._joined -= 1
+
+
+async def _in_time(receive: Receive, seconds: float) -> Message:
+    with anyio.move_on_after(seconds):
+        return await receive()
+    raise HTTPException(408, "The upload stalled", {"Connection": "close"})
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        raise HTTPException(413, f"The request is larger than {most // MEGABYTE} MB")
+
+
+def _overloaded() -> HTTPException:
+    return HTTPException(503, "The server is busy. Try again in a moment", {"Retry-After": "2"})

@@ -1,0 +1,152 @@
+// The hand as tiles that can be corrected, and the doubts about it.
+
+import { button, card, h } from "./dom.js";
+import { edited, tilesOf } from "./scoring.js";
+import { closeSheet, openSheet } from "./sheet.js";
+import { state } from "./state.js";
+import { tile, tileButton } from "./tiles.js";
+import { t, tileName } from "./words.js";
+
+const MOST_TILES = 26; // four kongs, a pair and every bonus tile
+const isHeld = ({ kind }) => kind === "set" || kind === "loose";
+const tileSeenAt = (place) => tilesOf(state.hand).find(({ seen }) => seen === place);
+
+export function openDoubts() {
+  const { reading, checked, meldsChecked } = state.hand;
+  const settled = ({ kind, tiles }) =>
+    (kind === "melds" && meldsChecked) || (kind === "face" && tiles.every((place) => tileSeenAt(place)?.checked ?? true));
+  return checked || !reading ? [] : reading.doubts.filter((doubt) => !settled(doubt));
+}
+
+const isDoubted = ({ seen }) => openDoubts().some(({ kind, tiles }) => kind !== "melds" && tiles.includes(seen));
+
+function add(added) {
+  if (tilesOf(state.hand).length >= MOST_TILES) return;
+  state.hand.groups.push({ kind: "loose", tiles: [{ ...added, checked: true }] });
+  edited();
+}
+
+function remove(removed) {
+  for (const group of state.hand.groups.filter(({ tiles }) => tiles.includes(removed))) {
+    group.tiles = removed.code === "x" ? [] : group.tiles.filter((one) => one !== removed);
+    if (group.tiles.length < 3 || group.kind === "concealed_kong") group.kind = "loose";
+  }
+  edited();
+}
+
+function declare(codes) {
+  const take = (code) => {
+    const { tiles } = state.hand.groups.find((group) => isHeld(group) && group.tiles.some((one) => one.code === code));
+    return tiles.splice(tiles.findIndex((one) => one.code === code), 1)[0];
+  };
+  state.hand.groups.push({ kind: "exposed", tiles: codes.map(take) });
+  edited();
+}
+
+export function addTiles() {
+  openSheet(() => {
+    const tiles = tilesOf(state.hand);
+    const undo = () => remove(tiles.reduce((last, one) => ((one.order ?? 0) >= (last.order ?? 0) ? one : last)));
+    return {
+      title: t("addTiles", tiles.length),
+      above: h(
+        "div",
+        { class: "spread" },
+        h("div", { class: "strip" }, tiles.map(({ code }) => tile(code))),
+        button("take-back", undo, { disabled: !tiles.length, "aria-label": t("takeBack") }, "⌫"),
+      ),
+      onpick: (code) => add({ code, order: performance.now() }),
+    };
+  });
+}
+
+function changeTile(changed) {
+  const group = state.hand.groups.find(({ tiles }) => tiles.includes(changed));
+  const then = (act) => (value) => (closeSheet(), act(value));
+  const onpick = then((code) => {
+    const all = group.kind === "concealed_kong" ? group.tiles : [changed];
+    all.forEach((one) => Object.assign(one, { code, checked: true }));
+    edited();
+  });
+  const seen = state.hand.reading?.tiles[changed.seen];
+  const likely = new Set([changed.code, seen?.tile, ...(seen?.alternatives ?? []).map((one) => one.tile)]);
+  const sets = isHeld(group) && !state.scoring ? state.hand.declarable.filter((codes) => codes.includes(changed.code)) : [];
+  openSheet(() => ({
+    title: t("changeTile", tileName(changed.code)),
+    onpick,
+    above: [
+      h(
+        "div",
+        { class: "spread" },
+        h("div", { class: "row", role: "group", "aria-label": t("likely") },
+          [...likely].filter((code) => code && code !== "x").map((code) => tileButton(`likely-${code}`, code, () => onpick(code)))),
+        button("remove", then(() => remove(changed)), {}, t("remove")),
+      ),
+      sets.length > 0 &&
+        h("div", { class: "row" }, t("exposeAs"), sets.map((codes) =>
+          button(`declare-${codes.join("")}`, then(() => declare(codes)), { class: "strip" }, codes.map(tile)))),
+    ],
+  }));
+}
+
+function toggle(group) {
+  const kong = group.tiles.length === 4;
+  const next = { set: "exposed", exposed: kong ? "concealed_kong" : "set", concealed_kong: "exposed" }[group.kind];
+  const flip = () => {
+    group.kind = next;
+    state.hand.meldsChecked = true;
+    edited();
+  };
+  const codes = group.tiles.map(({ code }) => code);
+  const properties = { class: "toggle", disabled: codes[0] === "x", "aria-label": `${codes.map(tileName).join(", ")}: ${t(group.kind)}` };
+  return button(`set-${codes.join("")}`, flip, properties, t(group.kind), " ⇄");
+}
+
+export function handCard() {
+  const { groups, facts, score } = state.hand;
+  const winning = groups.filter(isHeld).flatMap(({ tiles }) => tiles).findLast(({ code }) => code === facts.winning_tile);
+  const drawn = (one) => {
+    const marks = [isDoubted(one) && ["?", "doubted"], one === winning && ["★", "winning"], one.code === score?.joker && ["✱", "joker"]].filter(Boolean);
+    const label = [tileName(one.code), ...marks.map(([, name]) => t(name))].join(", ");
+    const properties = { "aria-label": label, "data-tile": one.code, class: isDoubted(one) ? "doubted" : "" };
+    const badge = marks.length > 0 && h("b", { class: "badge" }, marks.map(([sign]) => sign));
+    return tileButton(`tile-${tilesOf(state.hand).indexOf(one)}`, one.code, () => changeTile(one), properties, badge);
+  };
+  const loose = { kind: "loose", tiles: groups.filter(({ kind }) => kind === "loose").flatMap(({ tiles }) => tiles) };
+  const ordered = [...groups.filter(({ kind }) => kind === "set"), loose, ...groups.filter((group) => !isHeld(group))];
+  const shown = (group) =>
+    h("div", { class: `group ${group.kind}` }, h("div", { class: "tiles" }, group.tiles.map(drawn)),
+      group.kind !== "loose" && group.kind !== "bonus" && toggle(group));
+  return card(
+    null,
+    h("div", { class: "groups", "data-testid": "hand", role: "group", "aria-label": t("hand") },
+      ordered.filter(({ tiles }) => tiles.length).map(shown),
+      button("add", addTiles, { class: "add", "aria-label": t("add") }, "+")),
+    h("p", { class: "hint" }, t("tapToFix")),
+  );
+}
+
+export function doubtsCard() {
+  const doubts = openDoubts();
+  if (!doubts.length) return null;
+  const { reading } = state.hand;
+  const about = (place) => {
+    const [own, code] = [tileSeenAt(place), reading.tiles[place].tile];
+    if (own) return tileButton(`doubt-${place}`, own.code, () => changeTile(own));
+    const label = { "aria-label": `${t("add")}: ${tileName(code)}` };
+    return code !== "x" && tileButton(`doubt-${place}`, code, () => add({ code, seen: place }), label, h("b", { class: "badge" }, "+"));
+  };
+  const line = (kind) => {
+    const places = new Set(doubts.filter((doubt) => doubt.kind === kind).flatMap(({ tiles }) => tiles));
+    const tiles = kind === "face" || kind === "membership" ? [...places].slice(0, 7).map(about) : [];
+    return h("li", {}, t(`doubt.${kind}`), tiles.length > 0 && h("div", { class: "row" }, tiles));
+  };
+  const accept = () => ((state.hand.checked = true), edited());
+  const found = tilesOf(state.hand).length > 0;
+  return h(
+    "section",
+    { class: "card warning", "data-testid": "doubts" },
+    h("div", { class: "spread" }, h("h2", {}, "⚠ ", t(found ? "notSure" : "noHand")), found && !state.hand.layouts.length && button("accept", accept, {}, t("looksRight"))),
+    h("ul", {}, [...new Set(doubts.map(({ kind }) => kind))].map(line)),
+  );
+}

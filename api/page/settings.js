@@ -1,0 +1,67 @@
+// The rule system, the house rules and the language. The server lists the first two, and checks them.
+
+import { call } from "./api.js";
+import { button, card, choices, field, h, select } from "./dom.js";
+import { rescore } from "./scoring.js";
+import { fail, houseRules, option, save, state, system } from "./state.js";
+import { LANGUAGES, local, speak, t } from "./words.js";
+
+let valuesOpen = false;
+let checks = Promise.resolve(); // in turn, so that quick changes build on each other
+
+function keep(changes) {
+  Object.assign(state.settings, changes);
+  save("settings");
+  return rescore();
+}
+
+function changeHouseRules(change) {
+  checks = checks.then(async () => {
+    const rules = JSON.parse(JSON.stringify(change(houseRules())));
+    try {
+      await call("score-hand", { hand: "1m", rules: system().id, house_rules: rules });
+      keep({ house: { ...state.settings.house, [system().id]: rules } });
+    } catch (error) {
+      document.activeElement.blur();
+      fail(error);
+      scrollTo(0, 0);
+    }
+  });
+}
+
+export const setHouseRule = (id, value) => changeHouseRules((rules) => ({ ...rules, [id]: value ?? undefined }));
+
+const numberInput = (key, properties, onset) =>
+  h("input", { type: "number", inputmode: "decimal", step: "any", "data-key": key, ...properties,
+    onchange: ({ target }) => onset(target.value === "" ? undefined : target.valueAsNumber) });
+
+function optionField(entry) {
+  const { id, minimum: min, maximum: max } = entry;
+  const set = (value) => setHouseRule(id, value);
+  if (min !== null) return field(local(entry), numberInput(id, { min, max, value: option(id) }, set));
+  const options = entry.choices.map((choice) => ({ value: choice.value, label: local(choice) }));
+  if (options.length) return field(local(entry), select(id, options, option(id), set));
+  return field(local(entry), h("input", { type: "checkbox", "data-key": id, checked: option(id), onchange: ({ target }) => set(target.checked) }));
+}
+
+function valueField(pattern) {
+  const set = (value) => changeHouseRules((rules) => ({ ...rules, values: { ...rules.values, [pattern.id]: value } }));
+  const properties = { min: 0, value: houseRules().values?.[pattern.id], placeholder: pattern.limit ? t("limit") : pattern.value };
+  return field(local(pattern), numberInput(`value-${pattern.id}`, properties, set));
+}
+
+export function settingsView() {
+  const { id, options, patterns } = system();
+  const systems = state.catalogue.systems.map((one) => ({ value: one.id, label: local(one) }));
+  const valued = patterns.filter((one, place) => option(one.id) !== false && patterns.findIndex((other) => other.id === one.id) === place);
+  const languages = [{ value: null, label: t("followBrowser") }, ...Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }))];
+  const setLanguage = (language) => speak(language).then(() => keep({ language }), () => fail({ code: "offline" }));
+  return [
+    card(null, choices("rules", t("system"), systems, id, (rules) => keep({ rules: rules ?? id }))),
+    card(t("houseRules"), options.map(optionField),
+      h("details", { open: valuesOpen, ontoggle: ({ target }) => (valuesOpen = target.open) },
+        h("summary", {}, t("values")), h("p", { class: "hint" }, t("valuesHint")), valued.map(valueField)),
+      button("reset", () => confirm(t("confirmReset")) && changeHouseRules(() => ({})), {}, t("reset"))),
+    card(null, field(t("language"), select("language", languages, state.settings.language, setLanguage))),
+  ];
+}

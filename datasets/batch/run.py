@@ -1,0 +1,156 @@
+"""Labels every photo in a folder that is not yet labelled."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sikwu.datasets.annotations import Annotated, Box, boxes_of
+from sikwu.datasets.batch import ledger as ledgers
+from sikwu.datasets.batch.copies import clean_copy
+from sikwu.datasets.batch.hands import list_hands
+from sikwu.datasets.batch.ledger import Labelled, Ledger, digest_of
+from sikwu.datasets.batch.report import write_report
+from sikwu.datasets.batch.workers import outcomes
+from sikwu.datasets.files import replace_file
+from sikwu.datasets.formats import FORMATS, read_labelled
+from sikwu.models.runtime import SHIPPED, load_models
+from sikwu.scoring import HouseRules, InputError
+from sikwu.vision.arrays import Pixels
+from sikwu.vision.crops import boxed_crop
+from sikwu.vision.decode import is_photo
+from sikwu.vision.resize import resized
+from sikwu.vision.survey import Survey, survey
+
+_CHECKPOINT_SECONDS = 1
+_PICTURE_SIDE = 560
+
+
+@dataclass(frozen=True)
+class Batch:
+    photos: Path
+    out: Path
+    format: str = "yolo"
+    models: Path = SHIPPED
+    compare: Path | None = None  # existing labels, to check the model's against
+    hands: str | None = None  # csv or jsonl
+    house: HouseRules | None = None
+
+
+@dataclass
+class Summary:
+    labelled: int = 0
+    earlier: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)  # files that are no photos, by extension
+    failed: list[tuple[Path, str]] = field(default_factory=list)
+    disagreements: int | None = None
+
+
+def label_folder(batch: Batch, report: Callable[[int, int], None]) -> Summary:
+    """`report` is told how many photos are done, and of how many."""
+    if not batch.photos.is_dir():
+        raise InputError("bad_dataset", f"{batch.photos} is not a folder.")
+    load_models(batch.models, 1)  # so that a bad folder fails once, and not for each photo
+    existing = read_labelled(batch.compare) if batch.compare else None
+    summary, writer = Summary(), FORMATS[batch.format]
+    with closing(Ledger(batch.out, batch.format, batch.out / writer.IMAGES)) as ledger:
+        jobs = list(_new_photos(batch, ledger, summary))
+        ledger.commit()
+        try:
+            _label(jobs, batch, ledger, summary, report)
+        finally:  # so that an interrupted run leaves labels for what it did
+            ledger.checkpoint()
+            writer.add(batch.out, partial(ledger.photos, unwritten=True))
+            ledger.mark_written()
+        if batch.hands:
+            summary.failed += list_hands(
+                batch.out / f"hands.{batch.hands}", ledger, batch.models, batch.house
+            )
+        summary.disagreements = write_report(batch.out, batch.photos, ledger, summary.failed, existing)
+    return summary
+
+
+def _label(
+    jobs: list[tuple[Path, Path]],
+    batch: Batch,
+    ledger: Ledger,
+    summary: Summary,
+    report: Callable[[int, int], None],
+) -> None:
+    report(0, len(jobs))
+    saved = time.monotonic()
+    for done, ((source, _), outcome) in enumerate(outcomes(partial(_label_one, batch.models), jobs), 1):
+        if isinstance(outcome, str):
+            summary.failed.append((source, outcome))
+        else:
+            ledger.record(outcome)
+            summary.labelled += 1
+        if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+            ledger.checkpoint()
+            saved = time.monotonic()
+        report(done, len(jobs))
+
+
+def _new_photos(batch: Batch, ledger: Ledger, summary: Summary) -> Iterator[tuple[Path, Path]]:
+    def unreadable(error: OSError) -> None:
+        summary.failed.append((Path(error.filename), f"{error.strerror}."))
+
+    for folder, subfolders, names in os.walk(batch.photos, onerror=unreadable):
+        # A run's output is not its input, wherever it was put.
+        subfolders[:] = sorted(
+            name
+            for name in subfolders
+            if not name.startswith(".") and not Path(folder, name, ledgers.FOLDER).is_dir()
+        )
+        for path in (Path(folder, name) for name in sorted(names)):
+            if not is_photo(path) or (path.exists() and not path.is_file()):
+                summary.skipped[path.suffix.lower() or path.name] += 1
+                continue
+            try:
+                if copy := ledger.claim(batch.photos, path.relative_to(batch.photos)):
+                    yield path, copy
+                else:
+                    summary.earlier += 1
+            except OSError as error:
+                unreadable(error)
+
+
+def _label_one(models: Path, job: tuple[Path, Path]) -> Labelled:
+    source, target = job
+    data = source.read_bytes()
+    copy = clean_copy(data)
+    # The copy is what is read, so the labels fit the very pixels that a tool will show.
+    seen = survey(copy, load_models(models, 1), square_rows=False)
+    replace_file(target, [copy])
+    photo, pixels = (
+        Annotated(target, boxes_of(seen), (seen.frame.width, seen.frame.height)),
+        seen.photo.pixels,
+    )
+    crops = [_jpeg(boxed_crop(pixels, np.multiply(box.xyxy, pixels.shape[1::-1] * 2))) for box in photo.boxes]
+    return Labelled(photo, digest_of(data), _certainty(photo.boxes, seen), _picture(pixels), crops)
+
+
+def _certainty(boxes: tuple[Box, ...], seen: Survey) -> float:
+    """That of the photo's weakest call, whether to label something or to leave it out."""
+    left_out = [1 - one.presence for one in seen.detections if one.faces and one.presence <= 0.5]
+    return min([box.confidence for box in boxes] + left_out) if boxes else 0
+
+
+def _picture(pixels: Pixels) -> bytes:
+    scale = min(_PICTURE_SIDE / max(pixels.shape), 1)
+    return _jpeg(
+        resized(pixels, (max(round(pixels.shape[1] * scale), 1), max(round(pixels.shape[0] * scale), 1)))
+    )
+
+
+def _jpeg(pixels: Pixels) -> bytes:
+    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 75])[
+        1
+    ].tobytes()

@@ -1,0 +1,41 @@
+"""The label formats. Each module can `read` a folder, and has what it takes to write one."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Protocol
+
+from sikwu.datasets.annotations import Annotated
+from sikwu.datasets.formats import coco, label_studio, labelme, yolo
+from sikwu.scoring import InputError
+
+Photos = Callable[[], Iterable[Annotated]]  # may be gone through more than once
+
+
+class Format(Protocol):
+    IMAGES: str  # where in the folder the photos go
+
+    def add(self, folder: Path, photos: Photos) -> None:
+        """Adds labels for these photos. Any that the folder already has stay as they are."""
+
+    def holds(self, folder: Path) -> bool: ...
+
+    def read(self, folder: Path) -> Iterator[Annotated]: ...
+
+
+FORMATS: dict[str, Format] = {"yolo": yolo, "coco": coco, "label-studio": label_studio, "labelme": labelme}
+
+
+def read_labelled(folder: Path) -> list[Annotated]:
+    """The labelled photos of a folder in any of the formats."""
+    for name, one in FORMATS.items():
+        if one.holds(folder):
+            try:
+                return list(one.read(folder))
+            except InputError:
+                raise
+            except (KeyError, IndexError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
+                raise InputError(
+                    "bad_dataset", f"{folder} holds damaged {name} labels: {error!r}."
+                ) from error
+    marks = "data.yaml, annotations.json, tasks.json or LabelMe files"
+    raise InputError("bad_dataset", f"{folder} holds no labels: it has no {marks}.")

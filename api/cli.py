@@ -152,6 +152,34 @@ def serve(
 
 
 @app.command()
+def label(
+    folder: Annotated[Path, Argument(help="A folder of photos. Its subfolders are included.")],
+    out: Annotated[Path, Option(help="The folder to write. The same command labels only what is new.")],
+    format: Annotated[
+        Literal["yolo", "coco", "labelme", "label-studio"], Option(case_sensitive=False)
+    ] = "yolo",
+    compare: Annotated[
+        Path | None, Option(help="A labelled folder, to list where the model disagrees.")
+    ] = None,
+    hands: Annotated[
+        Literal["csv", "jsonl"] | None, Option(help="Also list each hand and its total.")
+    ] = None,
+    rules: RulesOption = None,
+    house_rules: HouseOption = None,
+    models: ModelsOption = None,
+) -> None:
+    """Label every tile in a folder of photos. The exit status is 1 if any photo failed."""
+    from sikwu.api.labelling import run_labelling
+    from sikwu.datasets.batch.run import Batch
+    from sikwu.models.runtime import SHIPPED
+
+    if not run_labelling(
+        Batch(folder, out, format, models or SHIPPED, compare, hands, _house(house_rules, rules))
+    ):
+        raise typer.Exit(1)
+
+
+@app.command()
 def evaluate(
     folder: Annotated[Path, Argument(help="A folder of photos with a hands.jsonl.")],
     failures: Annotated[Path | None, Option(help="Save each misread photo, marked, in this folder.")] = None,
@@ -166,15 +194,19 @@ def evaluate(
 
 @app.command()
 def train(
-    data: Annotated[Path, Argument(help="A YOLO folder, or a folder that holds boxes/, faces/ and art/.")],
+    data: Annotated[Path, Argument(help="A labelled folder, or one that holds boxes/, faces/ and art/.")],
     out: Annotated[Path, Option(help="The model folder to write. The same command resumes a stopped run.")],
-    minutes: Annotated[float, Option(min=0.01, help="The time budget, once the photos are loaded.")] = 60,
+    minutes: Annotated[
+        float | None, Option(min=0.01, help="The time budget: 3 to fine-tune, else 60.")
+    ] = None,
     steps: Annotated[int | None, Option(min=1, help="Train for this many steps: repeatable exactly.")] = None,
     seed: Annotated[int, Option(min=0, max=2**32)] = 0,
-    start: Annotated[Path | None, Option(help="A model folder to start from, or `shipped`.")] = None,
+    start: Annotated[
+        Path | None, Option(help="A model folder to start from, `shipped` or `scratch`.")
+    ] = None,
     only: Annotated[Literal["finder", "reader"] | None, Option(help="Give one network every core.")] = None,
 ) -> None:
-    """Train the finder and the reader. Needs the `train` extra."""
+    """Teach the models your own tiles, or train them afresh. Needs the `train` extra."""
     try:
         from sikwu.api.training import run_training
     except ModuleNotFoundError as error:

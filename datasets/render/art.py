@@ -21,7 +21,9 @@ HONOURS = dict(zip(TILES[Tile.EAST :], ("東東東东", "南", "西", "北", "",
 BONUS_NAMES = ("梅", "蘭蘭兰", "菊", "竹", "春", "夏", "秋", "冬")
 OTHER_NAMES = "福祿壽喜琴棋書畫漁樵耕讀花月風雨牌麻雀莊财牌开心"
 
-_INDICES = "123456789ESWNBFCP"
+_LETTERS = set[str]().union(
+    "123456789ESWNBFCP", *NUMERALS, TEN_THOUSAND, *HONOURS.values(), *BONUS_NAMES, OTHER_NAMES
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Art:
     drawn: dict[Tile, list[Pixels]]
     letters: dict[str, list[Pixels]]  # one-channel masks, cropped tight
     woods: list[Pixels]
+    finished: bool = False  # the drawings are already invented faces, to be used as they are
 
     def known_face(self, tile: Tile, rng: Generator) -> Pixels:
         photographed = self.photographed[tile]
@@ -51,12 +54,16 @@ def load_art(faces: Path, art: Path) -> Art:
     if missing := [tile for tile in TILES if not drawn[tile]]:
         raise InputError("bad_dataset", f"{art} has no font, and no drawing of {missing[0]}.")
     pens = fonts[-1:] + [ImageFont.truetype(path, 128) for path in sorted(art.glob("lettering/*"))]
-    wanted = "".join([_INDICES, *NUMERALS, TEN_THOUSAND, *HONOURS.values(), *BONUS_NAMES, OTHER_NAMES])
-    letters = {letter: _letter_masks(letter, pens) for letter in set(wanted)}
+    letters = {letter: _letter_masks(letter, pens) for letter in _LETTERS}
     for tile, numeral in zip(TILES, "一二三四", strict=False):
         letters[numeral] += _numeral_masks(drawn[tile])
     woods = [np.asarray(Image.open(path).convert("RGB")) for path in sorted(art.glob("wood/*.jpg"))]
     return Art(photographed, drawn, letters, woods)
+
+
+def finished_art(faces: dict[Tile, list[Pixels]]) -> Art:
+    letters = {letter: _letter_masks(letter, []) for letter in _LETTERS}
+    return Art({tile: [] for tile in TILES}, faces, letters, [], finished=True)
 
 
 def _lift_ink(path: Path) -> Pixels:

@@ -35,7 +35,9 @@ _NUMERAL_HEIGHT = 45  # of a character tile
 
 
 def invent_face(tile: Tile, art: Art, rng: Generator) -> Pixels:
-    if tile is Tile.WHITE and rng.random() < 0.2:
+    if art.finished:
+        return pick(art.drawn[tile], rng)
+    if tile is Tile.WHITE and rng.random() < 0.3:
         return blank()
     if tile in BONUS_TILES:
         return _vary(bonus_face(tile, art, rng), rng, boldness=0.4)
@@ -84,10 +86,10 @@ def _engraved(tile: Tile, art: Art, rng: Generator) -> Pixels | None:
     if tile.suit is Suit.HONOURS:
         write(HONOURS[tile], 48, rng.uniform(38, 64), rng.uniform(44, 82), _colour_of(tile, rng))
     else:
-        split, width = rng.uniform(32, 47), rng.uniform(34, 60)
+        split, width = rng.uniform(24 if tile is Tile.M1 else 32, 47), rng.uniform(34, 60)
         write(
             NUMERALS[tile],
-            split / 2 + rng.uniform(-1, 4),
+            split / 2 + rng.uniform(-4 if tile is Tile.M1 else -1, 4),
             width,
             split - rng.uniform(9, 20),
             _colour_of(tile, rng),

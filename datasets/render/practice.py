@@ -8,38 +8,33 @@ from sikwu.datasets.render.art import Art
 from sikwu.datasets.render.blocks import Camera, turn
 from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.tiles import BONUS_TILES, PLAYING_TILES, TILES, Tile
+from sikwu.scoring.tiles import BONUS_TILES, TILES, Tiles
 
 _SIZE = (672, 512)
 
 
-def practice_scene(art: Art, rng: Generator) -> LabelledPhoto:
+def practice_scene(art: Art, rng: Generator, tiles: Tiles = TILES) -> LabelledPhoto:
     table = Table(art, rng)
     tilt, tile_width = 66 * rng.random(), rng.uniform(42, 80)
     reach = _SIZE[0] / tile_width / 2
     y = -reach * 0.9
     while y < reach * 1.1:
         band = pick((_row, _row, _row, _row, _row, _heap, _heap, _wall, _accessories), rng)
-        y += band(table, y, reach, tilt) + pick((0, 0.3, 1), rng) * rng.random()
+        y += band(table, y, reach, tilt, tiles) + pick((0, 0.3, 1), rng) * rng.random()
     yaw = rng.normal(0, 9) if rng.random() < 0.65 else rng.uniform(-55, 55)
     rotation = turn(2, rng.normal(0, 4)) @ turn(0, -tilt) @ turn(2, yaw)
     camera = Camera(_SIZE, rotation, reach * rng.uniform(2.2, 6), tile_width)
     return table.photograph(camera, lettering=pick((0, 0, 3, 6), rng))
 
 
-def _any_tile(rng: Generator) -> Tile:
-    # Bonus tiles get more than their share: they are the hardest to read.
-    return pick(TILES[Tile.PLUM :] if rng.random() < 0.4 else PLAYING_TILES, rng)
-
-
-def _row(table: Table, y: float, reach: float, tilt: float) -> float:
+def _row(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> float:
     rng = table.rng
     standing, untidiness = tilt > 35 and rng.random() < 0.45, pick((0.1, 0.4, 1.5), rng)
     x, end = -reach * rng.uniform(0.3, 1.2), reach * rng.uniform(0.3, 1.2)
-    tile, facing = _any_tile(rng), pick((0, 0, 0, 0, 0, 180), rng) if standing else None
+    tile, facing = pick(tiles, rng), pick((0, 0, 0, 0, 0, 180), rng) if standing else None
     while x < end:
         if rng.random() < 0.62 or tile in BONUS_TILES:  # like tiles side by side are the hardest to part
-            tile = _any_tile(rng)
+            tile = pick(tiles, rng)
         degrees = pick((0, 180), rng) + rng.normal(0, 2 * untidiness)
         sideways = not standing and rng.random() < 0.05
         width = table.length if sideways else 1
@@ -53,17 +48,19 @@ def _row(table: Table, y: float, reach: float, tilt: float) -> float:
     return table.length + 1.2 * standing
 
 
-def _heap(table: Table, y: float, reach: float, tilt: float) -> float:
+def _heap(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> float:
     rng, placed = table.rng, np.full((1, 2), np.inf)
     for _ in range(rng.integers(5, 40)):
         spot = np.array([rng.uniform(-reach, reach), y + rng.uniform(0.8, 2.4)])
         if np.linalg.norm(placed - spot, axis=1).min() > 1.35:
             placed = np.vstack([placed, spot])
-            table.lay(None if rng.random() < 0.07 else _any_tile(rng), spot[0], spot[1], rng.uniform(0, 360))
+            table.lay(
+                None if rng.random() < 0.07 else pick(tiles, rng), spot[0], spot[1], rng.uniform(0, 360)
+            )
     return 3.2
 
 
-def _wall(table: Table, y: float, reach: float, tilt: float) -> float:
+def _wall(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> float:
     start, levels = table.rng.uniform(-reach, 0), pick((1, 2, 2), table.rng)
     for step in range(table.rng.integers(3, 10)):
         for level in range(levels):
@@ -71,7 +68,7 @@ def _wall(table: Table, y: float, reach: float, tilt: float) -> float:
     return table.length + 0.8
 
 
-def _accessories(table: Table, y: float, reach: float, tilt: float) -> float:
+def _accessories(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> float:
     x = -reach * table.rng.random()
     while x < reach:
         add, width = pick(

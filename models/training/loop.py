@@ -11,7 +11,7 @@ from sikwu.models.training.networks import Net
 from sikwu.models.training.optimiser import Optimiser
 from sikwu.models.training.samples import Batch
 
-_PEAK_RATE = 4e-3
+_PEAK_RATE, _GENTLE_RATE = 4e-3, 3e-4
 _WARM_UP_STEPS = 60
 _DECAYING_SHARE = 0.75
 _CHECKPOINT_SECONDS = 60
@@ -44,9 +44,14 @@ def fit(
     budget: Budget,
     checkpoint: Path,
     report: Callable[[Status], None],
+    gently: bool = False,
 ) -> None:
-    """Carries on from `checkpoint` if it exists."""
+    """Carries on from `checkpoint` if it exists. Fitting `gently` keeps what the network already knows."""
     net.train().to(memory_format=torch.channels_last)
+    peak_rate = _GENTLE_RATE if gently else _PEAK_RATE
+    for layer in net.modules():
+        if gently and isinstance(layer, torch.nn.BatchNorm2d):
+            layer.eval()  # its statistics are those of many tables, and a few photos would skew them
     optimiser = Optimiser(net)
     step, seconds, mean_loss = 0, 0.0, 0.0
     if checkpoint.exists():
@@ -60,7 +65,7 @@ def fit(
         loss = net.loss(batches(step))
         torch.autograd.backward(loss)
         left = 1 - budget.scheduled(seconds, step)
-        optimiser.step(_PEAK_RATE * min(1, (step + 1) / _WARM_UP_STEPS, left / _DECAYING_SHARE))
+        optimiser.step(peak_rate * min(1, (step + 1) / _WARM_UP_STEPS, left / _DECAYING_SHARE))
         step, seconds = step + 1, time.monotonic() - started
         mean_loss += (loss.item() - mean_loss) / min(step, 100)
         report(Status(net.name, budget.spent(seconds, step), step, mean_loss))

@@ -9,6 +9,7 @@ import onnx
 from onnxruntime.quantization import QuantType, quantize_static
 from torch import Tensor
 
+_OUTPUTS = ("dfl", "cv2.0.2", "cv3.0.2")  # the finder's last layers, whose scores 8 bits would coarsen
 _LAYERS = ("Conv", "Relu", "Add", "MaxPool", "Concat", "Resize")
 
 
@@ -27,7 +28,7 @@ def quantise(path: Path, head: str, examples: Iterable[Tensor]) -> None:
         node.name
         for node in model.graph.node
         if "yolo" not in node.name
-        or "dfl" in node.name
+        or any(output in node.name for output in _OUTPUTS)
         or (head in node.name and node.op_type not in ("Conv", "Relu"))
     ]
     logging.disable(logging.WARNING)  # its advice to preprocess does not apply to a graph this plain

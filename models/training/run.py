@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import os
 import shutil
 import signal
 from collections.abc import Callable
@@ -14,9 +13,9 @@ from pathlib import Path
 import cv2
 import torch
 
-from sikwu.models.runtime import FORMAT, MANIFEST, load_models
+from sikwu.models.runtime import CORES, FORMAT, MANIFEST, load_models
 from sikwu.models.training.convolution import accelerate
-from sikwu.models.training.corpus import Corpus, gather
+from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art
 from sikwu.models.training.loop import Budget, Status, fit
 from sikwu.models.training.networks import NETWORKS, Finder, Net
 from sikwu.models.training.samples import Sampler
@@ -24,6 +23,7 @@ from sikwu.scoring import InputError
 
 _CHECKPOINTS = "checkpoints"
 _EXAMPLE_BATCHES = 8
+_FINDS_ENOUGH = 0.96  # of the labelled tiles, for fine-tuning to leave the finder as it is
 
 
 @dataclass(frozen=True)
@@ -31,16 +31,20 @@ class Recipe:
     data: Path
     budget: Budget
     seed: int = 0
-    start: Path | None = None  # a model folder to carry on from, which also mends the labels
+    start: Path | None = None  # a model folder to carry on from
     only: str | None = None  # the one network to train; the other is copied from `start`
 
     @property
-    def networks(self) -> list[type[Net]]:
-        return [kind for kind in NETWORKS if self.only in (None, kind.name)]
+    def is_tuning(self) -> bool:
+        """Teaching trained models someone's own tiles, with no art from which to render others."""
+        return self.start is not None and not has_art(self.data)
 
 
-def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> None:
-    """Writes a model folder at `out`. Called again with the same recipe, it carries on where it stopped."""
+def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> tuple[Accuracy, Accuracy] | None:
+    """Writes a model folder at `out`. Called again with the same recipe, it carries on where it stopped.
+
+    Fine-tuning returns the accuracy before and after, on photos that it kept aside.
+    """
     record, settings = out / _CHECKPOINTS / "recipe.json", json.dumps(asdict(recipe), default=_absolute)
     if out.exists() and any(out.iterdir()) and not (record.exists() and record.read_text() == settings):
         raise InputError(
@@ -48,33 +52,45 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> None:
         )
     if recipe.only and not recipe.start:
         raise InputError("bad_recipe", "Training only one network needs models to start from.")
+    helper = load_models(recipe.start) if recipe.start else None
+    networks = [kind for kind in NETWORKS if recipe.only in (None, kind.name)]
     if recipe.start:
         for kind in NETWORKS:
             kind().load(recipe.start)  # so that a bad folder fails now, and not in a worker
-    corpus = gather(recipe.data, load_models(recipe.start) if recipe.start else None)
+    corpus, aside = gather_own(recipe.data) if recipe.is_tuning else (gather(recipe.data, helper), [])
+    if helper and aside and not recipe.only:
+        known = accuracy(corpus.annotated, helper)
+        if known.found > _FINDS_ENOUGH * known.tiles:
+            networks.remove(Finder)
+    before = accuracy(aside, helper) if helper and aside else None
     record.parent.mkdir(parents=True, exist_ok=True)
     record.write_text(settings)
-    _run_workers(recipe, corpus, out, report)
+    _run_workers(networks, recipe, corpus, out, report)
     for kind in NETWORKS:
-        if recipe.start and kind not in recipe.networks:
+        if recipe.start and kind not in networks:
             for suffix in (".onnx", ".pt"):
                 shutil.copyfile(recipe.start / f"{kind.name}{suffix}", out / f"{kind.name}{suffix}")
     (out / MANIFEST).write_text(json.dumps({"format": FORMAT}) + "\n")
+    return (before, accuracy(aside, load_models(out))) if before else None
 
 
 def _absolute(path: Path) -> str:
     return str(path.resolve())
 
 
-def _run_workers(recipe: Recipe, corpus: Corpus, out: Path, report: Callable[[Status], None]) -> None:
+def _run_workers(
+    networks: list[type[Net]], recipe: Recipe, corpus: Corpus, out: Path, report: Callable[[Status], None]
+) -> None:
     """A process for each network: networks this small use two cores better apart than together."""
     context = multiprocessing.get_context("spawn")
     workers = {}
     try:
-        for kind in recipe.networks:
+        for kind in networks:
             receiver, sender = context.Pipe(duplex=False)
             worker = context.Process(
-                target=_train_one, args=(kind, recipe, corpus, out, sender), name=kind.name
+                target=_train_one,
+                args=(kind, max(CORES // len(networks), 1), recipe, corpus, out, sender),
+                name=kind.name,
             )
             worker.start()
             workers[receiver] = worker
@@ -94,10 +110,12 @@ def _run_workers(recipe: Recipe, corpus: Corpus, out: Path, report: Callable[[St
             worker.terminate()
 
 
-def _train_one(kind: type[Net], recipe: Recipe, corpus: Corpus, out: Path, sender: Connection) -> None:
+def _train_one(
+    kind: type[Net], cores: int, recipe: Recipe, corpus: Corpus, out: Path, sender: Connection
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     cv2.setNumThreads(1)
-    torch.set_num_threads(max((os.cpu_count() or 2) // len(recipe.networks), 1))
+    torch.set_num_threads(cores)
     torch.manual_seed(recipe.seed)
     net = kind()
     if recipe.start:
@@ -106,5 +124,12 @@ def _train_one(kind: type[Net], recipe: Recipe, corpus: Corpus, out: Path, sende
     sampler = Sampler(list(corpus.photos()), corpus.art, recipe.seed)
     batches = sampler.windows if kind is Finder else sampler.crops
     with suppress(BrokenPipeError):  # the parent was killed
-        fit(net, batches, recipe.budget, out / _CHECKPOINTS / f"{net.name}.pt", sender.send)
+        fit(
+            net,
+            batches,
+            recipe.budget,
+            out / _CHECKPOINTS / f"{net.name}.pt",
+            sender.send,
+            gently=recipe.is_tuning,
+        )
         net.export(out, (batches(step)["images"] for step in range(_EXAMPLE_BATCHES)))

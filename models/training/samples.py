@@ -13,7 +13,7 @@ from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.runtime import CROP_MARGIN, CROP_SIDE, NOT_A_TILE
 from sikwu.models.training.distort import degrade, random_view, restyle, warp
-from sikwu.scoring.tiles import BONUS_TILES
+from sikwu.scoring.tiles import BONUS_TILES, TILES, Tile, Tiles
 from sikwu.vision.arrays import Floats, Pixels
 
 Batch = dict[str, torch.Tensor]
@@ -23,6 +23,9 @@ _TILE_SIDES = (16, 66)  # in a window, in pixels
 _CROPS = 128
 _RENDERED_WINDOWS, _RENDERED_CROPS = 0.5, 0.62
 _DECOY_CROPS, _MISPLACED_CROPS = 0.04, 0.012
+# What rendered scenes are dealt from. Like pips side by side hide the seam, and a blank face shows nothing.
+_HARD_TO_FIND = TILES + TILES[Tile.P2 : Tile.EAST] + (Tile.WHITE,) * 7
+_HARD_TO_READ = TILES + TILES[Tile.PLUM :] + (Tile.M1, Tile.S1, Tile.S1, Tile.WHITE)
 _UPRIGHT, _UPRIGHT_BONUS = 0.3, 0.7
 _SCENES_AT_HAND = 300
 _LEGIBLE_EDGES = (28, 52)  # in pixels
@@ -47,7 +50,10 @@ class Sampler:
     def windows(self, step: int) -> Batch:
         rng = np.random.default_rng([self._seed, step])
         real = [not self._art or rng.random() > _RENDERED_WINDOWS for _ in range(_WINDOWS)]
-        photos = [pick(self._whole, rng) if is_real else self._some_scene(step // 3, rng) for is_real in real]
+        photos = [
+            pick(self._whole, rng) if is_real else self._some_scene(step // 3, _HARD_TO_FIND, rng)
+            for is_real in real
+        ]
         images, boxes = zip(*map(_window, photos, real, [rng] * _WINDOWS), strict=True)
         rows = torch.from_numpy(np.concatenate(boxes)).float()
         return {
@@ -69,7 +75,7 @@ class Sampler:
             if self._decoys and rng.random() < _DECOY_CROPS:
                 photo, label = pick(self._decoys, rng)
             elif self._art and rng.random() < _RENDERED_CROPS:
-                photo = self._some_scene(step * 5 // 4, rng)
+                photo = self._some_scene(step * 5 // 4, _HARD_TO_READ, rng)
                 if not photo.labels:
                     continue
                 label = pick(photo.labels, rng)
@@ -87,13 +93,13 @@ class Sampler:
                 least_detail = 0.62 if label.tile in BONUS_TILES else 0.45
                 return degrade(restyle(crop, rng) if real else crop, rng, least_detail), answer
 
-    def _some_scene(self, first: int, rng: Generator) -> LabelledPhoto:
+    def _some_scene(self, first: int, tiles: Tiles, rng: Generator) -> LabelledPhoto:
         """The range of scenes slides as training goes, so each is rendered once and used often."""
-        return self._scene(first + int(rng.integers(_SCENES_AT_HAND)))
+        return self._scene(first + int(rng.integers(_SCENES_AT_HAND)), tiles)
 
-    def _render(self, number: int) -> LabelledPhoto:
+    def _render(self, number: int, tiles: Tiles) -> LabelledPhoto:
         assert self._art
-        return practice_scene(self._art, np.random.default_rng([self._seed, number, 1]))
+        return practice_scene(self._art, np.random.default_rng([self._seed, number, 1]), tiles)
 
 
 def _answer(label: Label) -> int | None:

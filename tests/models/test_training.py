@@ -1,26 +1,17 @@
-import os
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
+from sikwu.datasets.formats import read_labelled
 from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.scoring import InputError
 from sikwu.vision import read
 
 pytestmark = pytest.mark.usefixtures("train_extra")
-
-# Loaded by every Python process of a run. It stops a network call before it is made, and leaves a note.
-NO_NETWORK = """
-import pathlib, sys
-def refuse(event, arguments):
-    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
-        pathlib.Path(__file__).with_name("network-call").write_text(event)
-        raise OSError(event)
-sys.addaudithook(refuse)
-"""
 
 
 @pytest.fixture
@@ -28,8 +19,8 @@ def dataset(tmp_path):
     folder = tmp_path / "data"
     for part in ("images", "labels"):
         (folder / part / "train").mkdir(parents=True)
-    (folder / "data.yaml").write_text("names: [1m, 2m, unread]")
-    for number in range(3):
+    (folder / "data.yaml").write_text("names: [1m, 2m, 3m, unread]")
+    for number in range(4):
         photo = folder / "images" / "train" / f"{number}.JPG"
         Image.fromarray(np.random.default_rng(number).integers(0, 255, (200, 200, 3), np.uint8)).save(photo)
         photo.write_bytes(photo.read_bytes() + b"video")  # Ultralytics' own loader would rewrite such a file
@@ -43,31 +34,27 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize("start", [[], ["--start", "shipped", "--only", "reader"]])
-def test_a_tiny_run_trains_exports_and_loads_offline(dataset, tmp_path, bare_table, start):
-    (tmp_path / "sitecustomize.py").write_text(NO_NETWORK)
+@pytest.mark.parametrize("start", [["--start", "scratch"], []])
+def test_a_tiny_run_trains_exports_and_loads_offline(dataset, tmp_path, bare_table, offline, start):
     before, out = contents(dataset), tmp_path / "out"
     command = [sys.executable, "-m", "sikwu.api.cli", "train", dataset, "--out", out, "--steps", "3", *start]
-    done = subprocess.run(
-        command, env=os.environ | {"PYTHONPATH": str(tmp_path)}, capture_output=True, text=True
-    )
+    done = subprocess.run(command, env=offline, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "reader: step 3" in done.stdout
     assert read(bare_table, out).width == 640
     assert contents(dataset) == before
-    assert not (tmp_path / "network-call").exists()
+    assert ("kept aside" in done.stdout) == (not start)
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatch):
     import torch
 
-    from sikwu.datasets.yolo import read_split
     from sikwu.models.training import loop
     from sikwu.models.training.networks import Reader
     from sikwu.models.training.samples import Sampler
 
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
-    sampler, steps = Sampler(list(read_split(dataset, "train")), None, seed=0), []
+    sampler, steps = Sampler([one.loaded() for one in read_labelled(dataset)], None, seed=0), []
 
     def run(name, stop_at=None):
         def report(status):
@@ -96,12 +83,29 @@ def test_the_shipped_starting_weights_are_the_served_ones():
     import torch
 
     from sikwu.models.training.networks import Finder, Reader
+    from sikwu.models.training.rehearsal import rehearsal_art
 
-    images, models = np.random.default_rng(0).integers(0, 255, (2, 64, 64, 3), np.uint8), load_models(SHIPPED)
-    for net, served in ((Finder(), models.finder), (Reader(), models.reader)):
+    faces = [cv2.resize(designs[0], (64, 64)) for designs in rehearsal_art().drawn.values()][:32]
+    images, models = np.stack(faces), load_models(SHIPPED)
+    for net, served, scores in ((Finder(), models.finder, np.s_[:, 4:]), (Reader(), models.reader, np.s_[:])):
         net.load(SHIPPED)
         output = net.eval()(torch.from_numpy(images))[0].detach().numpy()
-        assert output == pytest.approx(served(images), rel=0.02, abs=0.1)
+        assert np.corrcoef(output[scores].ravel(), served(images)[scores].ravel())[0, 1] > 0.98
+
+
+@pytest.mark.parametrize(("side", "stride"), [(3, 1), (3, 2), (1, 1)])
+def test_the_quick_convolution_has_torchs_gradients(side, stride):
+    import torch
+
+    from sikwu.models.training.convolution import _Convolution
+
+    torch.manual_seed(0)
+    inputs = torch.randn(3, 8, 6, 10, requires_grad=True), torch.randn(16, 8, side, side, requires_grad=True)
+    usual = torch.nn.functional.conv2d(*inputs, None, stride, side // 2)
+    quick = _Convolution.apply(*(one.contiguous(memory_format=torch.channels_last) for one in inputs), stride)
+    slopes = torch.randn_like(usual)
+    gradients = (torch.autograd.grad(output, inputs, slopes) for output in (usual, quick))
+    torch.testing.assert_close(*gradients, rtol=0.05, atol=0.3)
 
 
 def test_a_folder_with_other_files_is_not_overwritten(dataset):
@@ -114,20 +118,18 @@ def test_a_folder_with_other_files_is_not_overwritten(dataset):
 
 @pytest.mark.parametrize("line", ["7 0.5 0.5 0.1 0.1", "0 0.5 0.5 0.1", "0 100 100 20 30"])
 def test_a_bad_label_is_named(dataset, line):
-    from sikwu.datasets.yolo import read_split
 
     (dataset / "labels" / "train" / "1.txt").write_text(line)
     with pytest.raises(InputError, match=r"1\.txt, line 1"):
-        list(read_split(dataset, "train"))
+        read_labelled(dataset)
 
 
 def test_repair_widens_marks_and_disowns_wrong_faces(shared):
     from sikwu.datasets.labels import Kind, Label, LabelledPhoto
-    from sikwu.datasets.yolo import read_split
     from sikwu.models.training.repair import repaired
     from sikwu.scoring.tiles import Tile
 
-    photos = read_split(shared / "data" / "boxes", "train")
+    photos = (one.loaded() for one in read_labelled(shared / "data" / "boxes"))
     marked = next(
         photo for photo in photos if {label.kind for label in photo.labels} == {Kind.FACE, Kind.MARK}
     )

@@ -1,6 +1,7 @@
 """Arithmetic on arrays of x0, y0, x1, y1 boxes."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sikwu.vision.arrays import Floats
 
@@ -20,3 +21,17 @@ def overlaps(first: Floats, second: Floats) -> Floats:
     """Intersection over union of each box of `first` with each of `second`."""
     shared = intersections(first, second)
     return shared / (areas(first)[:, None] + areas(second) - shared)
+
+
+def row_steps(xyxy: Floats) -> NDArray[np.complex128]:
+    """Each box's step to the next, if the nearest and a third are evenly spaced in line with it, or else 0."""
+    if len(xyxy) < 3:
+        return np.zeros(len(xyxy), complex)
+    centres = (xyxy[:, :2] + xyxy[:, 2:]) / 2 @ np.array([1, 1j])
+    offsets, rows = centres - centres[:, None], np.arange(len(xyxy))
+    nearest, steps = offsets[rows, np.abs(offsets).argsort(1)[:, 1]], np.zeros(len(xyxy), complex)
+    for count in (2, -1):
+        third = offsets[rows, np.abs(offsets - count * nearest[:, None]).argmin(1)]
+        in_line = np.abs(third - count * nearest) < 0.25 * np.abs(nearest)
+        steps[in_line] = ((nearest + np.sign(count) * third) / (1 + abs(count)))[in_line]
+    return steps

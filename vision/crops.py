@@ -5,6 +5,7 @@ import numpy as np
 
 from sikwu.models.runtime import CROP_MARGIN, CROP_SIDE
 from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.boxes import row_steps
 from sikwu.vision.resize import resized
 
 BEYOND_FRAME = (114, 114, 114)
@@ -34,39 +35,46 @@ def sharpness(crop: Pixels) -> float:
     return float((face - cv2.GaussianBlur(face, (0, 0), 1.5)).std() / (face.std() + 2))
 
 
+def stands_out(pixels: Pixels, xyxy: Floats) -> bool:
+    """Whether a box differs in colour from most of what lies off its corners, where its row does not reach."""
+    centre, extent = (xyxy[:2] + xyxy[2:]) / 2, xyxy[2:] - xyxy[:2]
+    spots = centre + extent * np.array([[0, 0], [-0.6, -1], [0.6, -1], [-0.6, 1], [0.6, 1]])
+    own, *around = (
+        np.array(cv2.mean(pixels[max(y - 3, 0) : y + 4, max(x - 3, 0) : x + 4]))
+        for x, y in np.clip(spots, 0, np.subtract(pixels.shape[1::-1], 1)).astype(int)
+    )
+    return sum(np.abs(own - other).max() < 6 + 0.08 * own.max() for other in around) < 2
+
+
 def _face(crop: Pixels) -> Pixels:
     return cv2.cvtColor(crop[10:-10, 10:-10], cv2.COLOR_RGB2GRAY).astype(np.float32)
 
 
-def straightened_crop(pixels: Pixels, xyxy: Floats, place: int) -> Pixels | None:
-    """The face alone, set square, if it lies in a slanting row. Its box would be half full of neighbours."""
-    centres = (xyxy[:, :2] + xyxy[:, 2:]) / 2
-    along = _row_step(centres - centres[place])
-    if along is None or np.abs(along).min() < _LEAST_SLANT * np.abs(along).max():
-        return None
+def tile_crops(pixels: Pixels, xyxy: Floats) -> Pixels:
+    """A face in a slanting row is set square, as its box would be half full of its neighbours."""
+    steps = row_steps(xyxy)
+    slanting = np.minimum(abs(steps.real), abs(steps.imag)) > _LEAST_SLANT * np.maximum(
+        abs(steps.real), abs(steps.imag)
+    )
+    crops = (
+        _straightened_crop(pixels, box, step) if slants else boxed_crop(pixels, box)
+        for box, step, slants in zip(xyxy, steps, slanting, strict=True)
+    )
+    return np.stack(list(crops))
+
+
+def _straightened_crop(pixels: Pixels, box: Floats, step: complex) -> Pixels:
+    along = np.array([step.real, step.imag])
     # The face is a parallelogram that fills its box, so one edge and the box give the other edge.
-    rest = 1.05 * (xyxy[place, 2:] - xyxy[place, :2]) - np.abs(along)
+    rest = 1.05 * (box[2:] - box[:2]) - np.abs(along)
     across = rest * np.sign([-along[1], along[0]])
     if rest.min() < 0 or not 0.5 < np.linalg.norm(across) / np.linalg.norm(along) < 1.9:
-        return None
+        return boxed_crop(pixels, box)
     side = 2 * CROP_SIDE
     edges = np.column_stack([along, across]) * (1 + 2 * CROP_MARGIN) / side
-    matrix = np.column_stack([edges, centres[place] - edges.sum(1) * (side - 1) / 2 - 0.5])
+    matrix = np.column_stack([edges, (box[:2] + box[2:]) / 2 - edges.sum(1) * (side - 1) / 2 - 0.5])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return resized(
         cv2.warpAffine(pixels, matrix, (side, side), flags=flags, borderValue=BEYOND_FRAME),
         (CROP_SIDE, CROP_SIDE),
     )
-
-
-def _row_step(offsets: Floats) -> Floats | None:
-    """The step from tile to tile, if the nearest box and a third are evenly spaced in line with this one."""
-    if len(offsets) < 3:
-        return None
-    step = offsets[np.linalg.norm(offsets, axis=1).argsort()[1]]
-    for steps in (-1, 2):
-        misses = np.linalg.norm(offsets - steps * step, axis=1)
-        if misses.min() < 0.25 * np.linalg.norm(step):
-            mean: Floats = (step + np.sign(steps) * offsets[misses.argmin()]) / (1 + abs(steps))
-            return mean
-    return None

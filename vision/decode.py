@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pillow_heif
@@ -14,11 +15,11 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from sikwu.scoring import InputError
 from sikwu.vision.arrays import Pixels
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif")
 MAX_PIXELS = 210_000_000
 MAX_WHOLE_PIXELS = 65_000_000  # for all but a plain JPEG, which alone never needs every pixel in memory
 WORKING_SIDE = 800
 
+_SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".heic", ".heif", ".hif", ".avif")
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
 _SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations that swap width and height
 _LARGE_PIXELS, _one_large_at_a_time = 16_000_000, threading.Lock()
@@ -42,12 +43,23 @@ class Photo:
         return float(self.width / self.pixels.shape[1])
 
 
+def is_photo(path: Path) -> bool:
+    """By its name. macOS leaves a hidden `._` file beside each photo that it copies."""
+    return path.suffix.lower() in _SUFFIXES and not path.name.startswith("._")
+
+
 def decode(data: bytes, long_side: int = WORKING_SIDE, *, spare: int = 1) -> Photo:
     """Decodes at the cheapest reduction that keeps the longer side at least `long_side`.
 
     A format that must be decoded whole keeps `spare` times that, as coming back for more would cost as much.
     """
-    with _opened(data) as image:
+    image, width, height = upright(data, long_side, spare)
+    return Photo(np.asarray(image), width, height)
+
+
+def upright(data: bytes, long_side: int, spare: int = 1) -> tuple[Image.Image, int, int]:
+    """`decode`, as a Pillow image and the original's width and height."""
+    with opened(data) as image:
         width, height = image.size
         is_jpeg = image.format in ("JPEG", "MPO")
         whole = not is_jpeg or image.info.get("progressive", False)
@@ -64,11 +76,12 @@ def decode(data: bytes, long_side: int = WORKING_SIDE, *, spare: int = 1) -> Pho
                 image.close()
         reduced.getexif()[ExifTags.Base.Orientation] = orientation
         ImageOps.exif_transpose(reduced, in_place=True)
-        return Photo(np.asarray(reduced), *((height, width) if orientation in _SIDEWAYS else (width, height)))
+        return (reduced, height, width) if orientation in _SIDEWAYS else (reduced, width, height)
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[Image.Image]:
+def opened(data: bytes) -> Iterator[Image.Image]:
+    """Whatever goes wrong while it is open is put down to the file."""
     try:
         yield Image.open(io.BytesIO(data), formats=_FORMATS)
     except InputError:

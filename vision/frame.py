@@ -3,11 +3,13 @@
 import cmath
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.boxes import row_steps
 from sikwu.vision.crops import BEYOND_FRAME
 from sikwu.vision.decode import Photo
 from sikwu.vision.detection import Box
@@ -24,7 +26,7 @@ class Frame:
     height: int
     slant: float = 0  # of the rows in the photo, in radians
 
-    @property
+    @cached_property
     def size(self) -> complex:
         return self._spread(complex(self.width, self.height))
 
@@ -40,8 +42,9 @@ class Frame:
         # A face's corners are round, so a turned one needs a little less than its whole rectangle.
         half = self._spread(high - low) / 2 * (1 - 0.08 * abs(math.sin(2 * self.slant)))
         low, high = (self.in_photo((low + high) / 2) + way * half for way in (-1, 1))
-        x0, y0, x1, y1 = np.clip([low.real, low.imag, high.real, high.imag], 0, [self.width, self.height] * 2)
-        return round(x0), round(y0), round(x1), round(y1)
+        x0, x1 = (min(max(round(x), 0), self.width) for x in (low.real, high.real))
+        y0, y1 = (min(max(round(y), 0), self.height) for y in (low.imag, high.imag))
+        return x0, y0, x1, y1
 
     def view(self, photo: Photo) -> Pixels:
         """At the photo's own reduction."""
@@ -65,14 +68,8 @@ class Frame:
 
 def slant_of_rows(xyxy: Floats) -> float:
     """From -45 to 45 degrees, or 0 where the rows are nearly square or there are none."""
-    if len(xyxy) < _LEAST_IN_ROWS:
-        return 0
-    centres = (xyxy[:, :2] + xyxy[:, 2:]) / 2 @ np.array([1, 1j])
-    offsets = centres - centres[:, None]
-    near = np.take_along_axis(offsets, np.abs(offsets).argsort(1)[:, 1:3], 1)
-    # A tile in a row lies midway between its two nearest neighbours.
-    steps = (near[:, 0] - near[:, 1])[np.abs(near.sum(1)) < 0.3 * np.abs(near[:, 0])]
-    if len(steps) < _LEAST_IN_ROWS - 2:
+    steps = row_steps(xyxy)
+    if np.count_nonzero(steps) < _LEAST_IN_ROWS:
         return 0
     slant = float(np.angle((np.abs(steps) ** 2 * np.exp(4j * np.angle(steps))).sum())) / 4
     return slant if abs(slant) > _LEAST_SLANT else 0

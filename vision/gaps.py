@@ -10,7 +10,7 @@ from itertools import pairwise
 from statistics import median
 
 from sikwu.vision.detection import Box, Detection
-from sikwu.vision.layout.runs import Run, find_runs
+from sikwu.vision.layout.runs import OVERLAP, Run, find_runs
 
 _ROUNDS, _MOST_RUNS, _MOST_BOXES = 3, 7, 14
 _SOUND, _BELIEVED = 0.6, 0.8
@@ -22,8 +22,9 @@ def mended_runs(detections: list[Detection], look: Callable[[list[Box]], list[De
     """`look` reads boxes, and returns those that hold a tile."""
     runs, tried = find_runs(detections), list[complex]()
     for _ in range(_ROUNDS):
-        misshapen = {tile for run in runs for tile in run.tiles if not _is_usual(tile, run)}
-        sound = [tile for tile in detections if tile not in misshapen and _belief(tile) > _SOUND]
+        detections = [tile for run in runs for tile in run.tiles]
+        misshapen = set[Detection]().union(*map(_misshapen, runs))
+        sound = [tile for tile in detections if tile not in misshapen and tile.belief > _SOUND]
         boxes: list[Box] = []
         for guess in (guess for run in _rows(runs) for guess in _neighbours(run, sound)):
             # A doubtful tile that is boxed well stays doubtful: a retry would only pick the bolder reading.
@@ -32,8 +33,8 @@ def mended_runs(detections: list[Detection], look: Callable[[list[Box]], list[De
                 boxes.append(guess.box)
                 tried.append(guess.centre)
         found: list[Detection] = []
-        for tile in sorted(look(boxes[:_MOST_BOXES]), key=_belief, reverse=True):
-            if _belief(tile) > _BELIEVED and not any(_covers(other, tile) for other in found):
+        for tile in sorted(look(boxes[:_MOST_BOXES]), key=lambda tile: tile.belief, reverse=True):
+            if tile.belief > _BELIEVED and not any(_covers(other, tile) for other in found):
                 found.append(replace(tile, presence=tile.presence * _PRESENCE))
         if not found:
             break
@@ -82,11 +83,14 @@ def _is_usual(tile: Detection, run: Run) -> bool:
     return sideways or all(1 / _MISSHAPEN < ratio < _MISSHAPEN for ratio in (wide, tall))
 
 
-def _belief(tile: Detection) -> float:
-    """That it is a tile, read rightly. Which bonus tile it is says nothing of its box."""
-    if tile.is_bonus or tile.tile is None:
-        return tile.presence * tile.is_bonus
-    return tile.presence * tile.faces[tile.tile]
+def _misshapen(run: Run) -> set[Detection]:
+    crowded = {
+        tile
+        for pair, gap in zip(pairwise(run.tiles), run.gaps, strict=True)
+        if gap < OVERLAP
+        for tile in pair
+    }
+    return crowded | {tile for tile in run.tiles if not _is_usual(tile, run)}
 
 
 def _is_near(tile: Detection, points: list[complex], sides: float) -> bool:

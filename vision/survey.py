@@ -7,10 +7,10 @@ import numpy as np
 
 from sikwu.models.runtime import CROP_SIDE, NOT_A_TILE, Models, Network
 from sikwu.vision.arrays import Floats, Pixels
-from sikwu.vision.crops import boxed_crop, is_inked, sharpness
+from sikwu.vision.crops import boxed_crop, is_inked, sharpness, stands_out
 from sikwu.vision.decode import Photo, decode
 from sikwu.vision.detection import Box, Detection
-from sikwu.vision.faces import read_faces
+from sikwu.vision.faces import read_crops, read_faces
 from sikwu.vision.find import Boxes, find_again, find_tiles
 from sikwu.vision.frame import Frame, slant_of_rows
 from sikwu.vision.gaps import mended_runs
@@ -29,6 +29,7 @@ class Survey:
     runs: list[Run]
     frame: Frame
     blurred: bool
+    photo: Photo
 
     @property
     def detections(self) -> list[Detection]:
@@ -51,7 +52,7 @@ def survey(data: bytes, models: Models, *, square_rows: bool = True) -> Survey:
     boxes = find_again(view, boxes, models.finder, frame.slant)
     detections = _read_boxes(view, boxes, photo, models.reader)
     runs = mended_runs(detections, partial(_look_at, view, photo, frame, models.reader))
-    return Survey(runs, frame, _is_blurred(view, boxes))
+    return Survey(runs, frame, _is_blurred(view, boxes), photo)
 
 
 def _read_boxes(view: Pixels, boxes: Boxes, photo: Photo, reader: Network) -> list[Detection]:
@@ -59,8 +60,13 @@ def _read_boxes(view: Pixels, boxes: Boxes, photo: Photo, reader: Network) -> li
     maybe_up = boxes.face_up > _LEAST_FACE_UP
     readings = np.eye(NOT_A_TILE + 1)[np.full(len(maybe_up), NOT_A_TILE)]
     readings[maybe_up] = read_faces(view, boxes.xyxy[maybe_up], reader)
+    # The finder learned backs only from rendered scenes, and takes some patches of table for them.
+    face_down = [
+        score if score > _LEAST_FACE_DOWN and stands_out(view, box) else 0
+        for score, box in zip(boxes.face_down.tolist(), boxes.xyxy, strict=True)
+    ]
     xyxy = boxes.xyxy * photo.reduction
-    return [*filter(None, map(_weighed, xyxy, boxes.face_up.tolist(), boxes.face_down.tolist(), readings))]
+    return [*filter(None, map(_weighed, xyxy, boxes.face_up.tolist(), face_down, readings))]
 
 
 def _weighed(xyxy: Floats, face_up: float, face_down: float, reading: Floats) -> Detection | None:
@@ -83,13 +89,15 @@ def _look_at(view: Pixels, photo: Photo, frame: Frame, reader: Network, boxes: l
     inked = [place for place, crop in enumerate(crops) if is_inked(crop)]
     if not inked:
         return []
-    readings = reader(np.stack(crops)[inked])
+    readings = read_crops(np.stack(crops)[inked], reader)
     return [
         *filter(None, (_weighed(box, 1, 0, one) for box, one in zip(inside[inked], readings, strict=True)))
     ]
 
 
 def _is_blurred(view: Pixels, boxes: Boxes) -> bool:
-    clearest = boxes.xyxy[boxes.face_up > boxes.face_down][:8]
-    crops = filter(is_inked, (boxed_crop(view, box) for box in clearest))
-    return max(map(sharpness, crops), default=1) < _BLURRED
+    crops = filter(
+        is_inked, (boxed_crop(view, box) for box in boxes.xyxy[boxes.face_up > boxes.face_down][:8])
+    )
+    details = map(sharpness, crops)
+    return next(details, 1) < _BLURRED and all(detail < _BLURRED for detail in details)

@@ -47,6 +47,14 @@ def test_colour_modes(mode, kind):
     assert_shows(decode(saved(UPRIGHT.convert(mode), kind)), UPRIGHT.convert(mode))
 
 
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [("JPEG", {"progressive": True}), ("MPO", {"save_all": True, "append_images": [UPRIGHT.rotate(90)]})],
+)
+def test_other_kinds_of_jpeg(kind, options):
+    assert_shows(decode(saved(UPRIGHT, kind, **options)), UPRIGHT)
+
+
 def test_sixteen_bit_grey_keeps_its_tones():
     grey = UPRIGHT.convert("L")
     assert_shows(decode(saved(Image.fromarray(np.asarray(grey, np.uint16) * 257), "PNG")), grey)
@@ -56,10 +64,10 @@ def test_a_motion_photo_ignores_its_video():
     assert_shows(decode(saved(UPRIGHT, "JPEG") + b"ftypmp42" * 999), UPRIGHT)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
-def test_a_large_photo_is_reduced_but_keeps_its_size(kind):
+@pytest.mark.parametrize(("kind", "shape"), [("JPEG", (756, 1008, 3)), ("PNG", (605, 807, 3))])
+def test_a_large_photo_is_reduced_but_keeps_its_size(kind, shape):
     photo = decode(saved(UPRIGHT.resize((4032, 3024)), kind))
-    assert (photo.width, photo.height, photo.pixels.shape) == (4032, 3024, (756, 1008, 3))
+    assert (photo.width, photo.height, photo.pixels.shape) == (4032, 3024, shape)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF"])
@@ -77,7 +85,8 @@ def test_other_files_are_refused(data):
 
 
 def test_too_many_pixels_are_refused(monkeypatch):
-    monkeypatch.setattr(decoding, "MAX_PIXELS", 1000)
+    monkeypatch.setattr(decoding, "MAX_WHOLE_PIXELS", 1000)
+    assert decode(saved(UPRIGHT, "JPEG")).width == UPRIGHT.width
     with pytest.raises(InputError) as raised:
         decode(saved(UPRIGHT, "PNG"))
     assert raised.value.code == "photo_too_large"

@@ -7,12 +7,14 @@ import re
 
 import pytest
 
+from sikwu.scoring import house_rules
 from sikwu.scoring.notation import format_hand, parse_hand
 from sikwu.scoring.tiles import TILE_BY_CODE, TILES
 from sikwu.vision.detection import Detection
 from sikwu.vision.frame import Frame
+from sikwu.vision.gaps import mended_runs
 from sikwu.vision.layout.arrange import arrange
-from sikwu.vision.layout.play import ANY_PLAY
+from sikwu.vision.layout.play import ANY_PLAY, Play
 from sikwu.vision.layout.runs import find_runs
 
 WIDTH, LENGTH, FRAME = 40, 54, 4000
@@ -200,3 +202,40 @@ def test_any_arrangement_gives_a_reading_that_matches_its_roles(seed):
     held = {tile.tile for tile in reading.tiles if tile.role != "ignored"} - {"x"}
     assert held == set(map(str, hand.playing_tiles + hand.bonus))
     assert len(reading.tiles) == len(spots)
+
+
+def test_a_kongs_fourth_tile_on_top_shows_out_of_line():
+    placed = row("234m567p345s55z") + row("8s_8s", 14)
+    assert read([*placed, ("8s", 15, -0.5)]).hand == "234m567p345s55z [8888s]"
+
+
+def test_the_chosen_rules_decide_which_reading_wins():
+    placed = [*row("1133m4499p77s226z"), ("7z/6z", 13, 0)]
+    hands = [read(placed, play=Play(house_rules(None, rules))).hand for rules in ("hong-kong", "guangdong")]
+    assert hands == ["1133m4499p77s2267z", "1133m4499p77s2266z"]
+
+
+def test_a_chow_that_lies_apart_is_a_doubt_where_none_may_be_claimed():
+    reading = read(row("234m567p888s55z__345s"), play=Play(house_rules(None, "guangdong")))
+    assert (kinds(reading), reading.layouts[1]) == ({"melds"}, "234m567p345888s55z")
+
+
+def test_the_search_is_bounded_on_a_full_table_of_like_tiles():
+    reading = read([("1m/2m", x, 1.4 * y) for x in range(20) for y in range(10)])
+    assert (len(reading.tiles), reading.sure) == (200, False)
+
+
+@pytest.mark.parametrize("fault", ["missed", "two in one box", "end missed"])
+def test_a_row_is_mended_where_the_reader_sees_tiles(fault):
+    truth = [detection(*tile) for tile in row("234m567p345888s55z")]
+    wide = Detection(truth[9].box[:2] + truth[10].box[2:], 0.7, truth[9].faces)
+    found = {
+        "missed": truth[:5] + truth[7:],
+        "two in one box": [*truth[:9], wide, *truth[11:]],
+        "end missed": truth[1:],
+    }
+
+    def look(boxes):
+        return [tile for box in boxes for tile in truth if math.dist(tile.box, box) < 0.2 * WIDTH]
+
+    assert arrange(mended_runs(found[fault], look), Frame(FRAME, FRAME)).hand == "234m567p345888s55z"

@@ -1,7 +1,9 @@
+import cmath
 import io
+import math
 
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageFilter
 
 from sikwu.scoring import InputError
 from sikwu.vision import read
@@ -46,3 +48,33 @@ def test_a_marked_picture_replaces_only_a_marked_picture(bare_table, tmp_path, n
     with pytest.raises(InputError, match="already exists"):
         save_marked(bare_table, reading, path)
     assert path.read_bytes() == bare_table
+
+
+def changed(hands, change):
+    with Image.open(hands / "lime-16.jpg") as image:
+        change(image).save(buffer := io.BytesIO(), "PNG")
+    return read(buffer.getvalue())
+
+
+def test_a_slanting_photo_gives_the_same_hand_with_boxes_on_its_tiles(hands):
+    def centres(reading):
+        middle = complex(reading.width, reading.height) / 2
+        return [
+            complex(x0 + x1, y0 + y1) / 2 - middle
+            for x0, y0, x1, y1 in (one.box for one in reading.tiles if one.role != "ignored")
+        ]
+
+    slanting = changed(hands, lambda image: image.rotate(35, Image.Resampling.BICUBIC, expand=True))
+    expected = [centre * cmath.rect(1, math.radians(-35)) for centre in centres(read(hands / "lime-16.jpg"))]
+    assert slanting.hand == HAND
+    assert max(min(abs(centre - other) for other in expected) for centre in centres(slanting)) < 6
+
+
+def test_a_blurred_photo_says_what_to_do(hands):
+    reading = changed(hands, lambda image: image.filter(ImageFilter.GaussianBlur(2.5)))
+    assert reading.doubts[0].kind in ("blur", "no_hand")
+
+
+def test_a_hand_that_the_frame_cuts_says_what_to_do(hands):
+    reading = changed(hands, lambda image: image.crop((0, 0, image.width * 0.7, image.height)))
+    assert "cut_off" in {doubt.kind for doubt in reading.doubts}

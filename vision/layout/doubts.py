@@ -15,9 +15,12 @@ from sikwu.vision.reading import Doubt, DoubtKind
 NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the hand, face up and in focus.")
 BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone still and add light.")
 
-_SURE_FACE, _SURE_TILE = 0.85, 0.75
+# A misread playing tile seldom leaves a win, but a misread bonus tile always does.
+_SURE_FACE, _SURE_BONUS = 0.85, 0.93
+_SURE_TILE, _SURE_IN_ROW = 0.75, 0.4
 _WORTH_NAMING = 0.01
 _TILE_SIZED = 0.15  # how near to one tile width a gap must be
+_MAYBE_BONUS, _UNREAD = 0.15, 0.4
 _BESIDE, _NEAR = 1.7, 6  # between centres, in tile widths
 
 
@@ -43,14 +46,14 @@ def count_doubts(best: Selection) -> Iterator[Doubt]:
 
 
 def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt]:
-    surplus = best.hand.surplus
+    surplus, enclosed = best.hand.surplus, {tile for part in best.parts for tile in part.loose[1:-1]}
     for tile, face in best.faces.items():
         rivals = [str(rival) for rival in rival_faces(tile, face)]
         if face is not tile.tile:
             message = f"A tile looks most like {tile.tile}, but was taken as {face}, which fits the hand."
-        elif tile.faces[face] < _SURE_FACE:
+        elif tile.faces[face] < (_SURE_BONUS if tile.is_bonus else _SURE_FACE):
             message = f"A tile was read as {face}, but may be {' or '.join(rivals) or 'another'}."
-        elif tile.presence < _SURE_TILE:
+        elif tile.presence < (_SURE_IN_ROW if tile in enclosed else _SURE_TILE):
             message = f"What was read as {face} may not be a tile."
         else:
             continue
@@ -72,7 +75,7 @@ def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt
 
 def membership_doubts(selections: list[Selection], places: dict[Detection, int]) -> Iterator[Doubt]:
     best, *rivals = selections
-    rivals = [rival for rival in rivals if rival.tiles != best.tiles or _sizes(rival) != _sizes(best)][:3]
+    rivals = [rival for rival in rivals if _holding(rival) != _holding(best)][:3]
     disputed = {tile for rival in rivals for tile in rival.tiles ^ best.tiles}
     disputed.update(_borderline(best, places))
     if rivals or disputed:
@@ -91,22 +94,29 @@ def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[De
     if len(others) == 1 and best.hand.size < WINNING_SIZE:  # however far away, it may be the winning tile
         yield from others
     for part in best.parts:
-        if len(part.loose) > 1 and part.run is not row and not (row.is_in_line(part.run) or best.is_complete):
+        second_row = len(part.loose) > 1 and part.run is not row and not row.is_in_line(part.run)
+        if second_row and not best.is_complete:
             yield from part.loose  # a second row for which only the count vouches
         if not any(tile.faces for tile in part.tiles):  # a kong, or the end of a wall
             yield from part.tiles
         if others and len(part.loose) == len(part.tiles) == 1 and row.nearest(part.run)[0] in row.tiles[1:-1]:
             yield from part.tiles  # beyond the row's middle, where discards fall too
-        # A tile that touches the hand may be meant as part of it, and a flower is never a discard.
+        # A tile that touches the hand may be meant as part of it, a flower is never a discard,
+        # and a face that cannot be read may be a flower.
         for tile in others:
-            reach = _NEAR if tile.is_bonus else _BESIDE
-            near = (part.run.distance(tile, own) < reach and tile.side > 0.8 * own.side for own in part.tiles)
+            reach = _NEAR if tile.bonus_share > _MAYBE_BONUS else _BESIDE * (1 + (tile.belief < _UNREAD))
+            near = (
+                part.run.distance(tile, own) < reach and 0.8 < tile.side / own.side < 1.45
+                for own in part.tiles
+            )
             if tile not in part.run.tiles and any(near):  # the search has weighed the run's own ends
                 yield tile
 
 
-def _sizes(selection: Selection) -> tuple[int, int]:
-    return selection.hand.size, sum(meld.is_kong for meld in selection.hand.melds)
+def _holding(selection: Selection) -> tuple[object, ...]:
+    """Its tiles, however they are grouped."""
+    hand = selection.hand
+    return hand.playing_tiles, hand.bonus, hand.size
 
 
 def frame_doubts(best: Selection, places: dict[Detection, int], frame: Frame) -> Iterator[Doubt]:

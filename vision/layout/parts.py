@@ -9,21 +9,20 @@ from dataclasses import dataclass, replace
 from itertools import combinations, permutations, takewhile
 
 from sikwu.scoring.tiles import CHOW_STARTS, TILES, Tile
-from sikwu.vision.detection import Detection
+from sikwu.vision.detection import MOST_MISREAD_COST, Detection
 from sikwu.vision.layout.runs import Run
 
 Tiles = tuple[Detection, ...]
 
-MOST_MISREAD_COST = 3.0  # the rules may overrule the reader only between readings this close
-
-STACKED = 0.26  # see `stacking`; a claimed tile turned sideways gives about half this
+STACKED = 0.22  # see `stacking`; a claimed tile turned sideways gives about half this
 
 _KONG_IN_ROW = 1.5
 _ALL_FACE_DOWN = 1.5  # four backs may as well be the end of a wall
 _ONE_FACE_DOWN = 1.5  # and one back may be the shadow of a pung
 _WIND_INDICATOR = 0.5
-_STRAY_BACK = 2.5
+_STRAY_BACK, _CLEAR_BACK = 2.5, 0.7
 _MOST_KONG_PLACES = 7
+_CLOSE_SORT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +45,24 @@ class Part:
 def parts_of(run: Run) -> list[Part]:
     parts = []
     for kept, trimming in _trimmed(run.tiles):
-        bonus = tuple(tile for tile in kept if tile.is_bonus)
-        playing = tuple(tile for tile in kept if not tile.is_bonus)
-        for part in (*_as_sets(run, playing), *_as_row(run, playing)):
-            if part.size or bonus:
-                parts.append(replace(part, bonus=bonus, cost=part.cost + trimming))
+        for bonus, sorting in _bonus_choices(kept):
+            playing = tuple(tile for tile in kept if tile not in bonus)
+            # Backs beside nothing but flowers can be no kong, so nothing is lost by leaving them out.
+            cost = sorting + trimming * (1 if _face_up(playing) or not bonus else 0.3)
+            for part in (*_as_sets(run, playing), *_as_row(run, playing)):
+                if part.size or bonus:
+                    parts.append(replace(part, bonus=bonus, cost=part.cost + cost))
     return sorted(parts, key=lambda part: part.cost)[:12]
+
+
+def _bonus_choices(tiles: Tiles) -> Iterator[tuple[Tiles, float]]:
+    """The bonus tiles as they were read, then with each close call taken the other way."""
+    read = tuple(tile for tile in tiles if tile.is_bonus)
+    yield read, 0
+    close = [tile for tile in tiles if _CLOSE_SORT < tile.bonus_share < 1 - _CLOSE_SORT]
+    for doubtful in close[:2]:
+        odds = abs(math.log(doubtful.bonus_share / (1 - doubtful.bonus_share)))
+        yield tuple(tile for tile in tiles if tile.is_bonus != (tile is doubtful)), odds
 
 
 def set_cost(tiles: Tiles) -> float:
@@ -66,20 +77,22 @@ def set_cost(tiles: Tiles) -> float:
     if len(tiles) == 3:
         starts = {TILES[face - back] for face in faces for back in range(3)} & CHOW_STARTS
         melds += [order for start in starts for order in permutations(TILES[start : start + 3])]
-    cost = min(sum(map(Detection.misread_cost, shown, meld)) for meld in melds)
-    return cost + _ONE_FACE_DOWN * (len(shown) == 3 < len(tiles)) if cost < MOST_MISREAD_COST else math.inf
+    melds = [meld for meld in melds if meld[0] in shown[0].close_faces and meld[-1] in shown[-1].close_faces]
+    cost = min((sum(map(Detection.misread_cost, shown, meld)) for meld in melds), default=math.inf)
+    faint = (
+        sum(max(_CLEAR_BACK - tile.presence, 0) for tile in tiles if not tile.faces) if len(shown) == 3 else 0
+    )
+    return (
+        cost + _ONE_FACE_DOWN * (len(shown) == 3 < len(tiles)) + 5 * faint
+        if cost < MOST_MISREAD_COST
+        else math.inf
+    )
 
 
 def stacking(tiles: Tiles) -> float:
-    """How far the middle of three tiles is off their line, in its own lengths.
-
-    A kong's fourth tile often lies on the middle one and hides it. Being higher, it shows out of line.
-    """
-    span = tiles[-1].centre - tiles[0].centre
-    if len(tiles) != 3 or not span:
-        return 0
-    direction = span / abs(span)
-    return abs(((tiles[1].centre - tiles[0].centre) / direction).imag) / tiles[0].breadth(direction * 1j)
+    """How far out of line the middle of three tiles shows, in its own lengths."""
+    lift = tiles[1].lift if len(tiles) == 3 else 0
+    return abs(lift) / tiles[1].breadth(lift / abs(lift)) if lift else 0
 
 
 def _trimmed(tiles: Tiles) -> Iterator[tuple[Tiles, float]]:

@@ -1,8 +1,9 @@
 """Joins tiles into runs: straight lines of tiles with no clear gap."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, permutations
 from statistics import median
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from sikwu.vision.detection import Detection
 
 CLEAR_GAP = 0.5  # in tile widths, like every distance in the layout
+OVERLAP = -0.27  # a gap below this is no row of whole tiles
 
 _LONGEST_STEP = 1.7  # between neighbours' centres
 _MOST_SIDEWAYS = 0.38  # off the line; a claimed tile turned on its side is about half this
@@ -64,7 +66,7 @@ class Run:
 
 def find_runs(tiles: list[Detection]) -> list[Run]:
     """Every tile ends in exactly one run, if only alone."""
-    lines = _lines(tiles) if tiles else []
+    lines = _lines(_with_tops_lowered(tiles)) if tiles else []
     runs = []
     for line in lines:
         # A short line may be mostly gaps, so it borrows its measure from the longest.
@@ -76,6 +78,28 @@ def find_runs(tiles: list[Detection]) -> list[Run]:
             Run(whole.tiles[start:end], whole.width_share) for start, end in pairwise([0, *cuts, len(line)])
         ]
     return _with_kongs_closed(runs)
+
+
+def _with_tops_lowered(tiles: list[Detection]) -> list[Detection]:
+    """A kong's fourth tile often lies on the middle one and hides it. Being higher, it shows out of line."""
+    lowered, alike = {}, defaultdict(list)
+    for tile in tiles:
+        alike[tile.tile].append(tile)
+    for face, copies in alike.items():
+        for first, top, last in permutations(copies, 3) if face is not None and len(copies) <= 5 else ():
+            middle, span = (first.centre + last.centre) / 2, last.centre - first.centre
+            if not span or any(abs(one.centre - middle) < abs(span) / 4 for one in tiles if one is not top):
+                continue
+            direction = span / abs(span)
+            offset, (width, length) = (
+                (top.centre - middle) / direction,
+                map(first.breadth, (direction, direction * 1j)),
+            )
+            # A claimed tile turned sideways is out of line too, but pushes its neighbours apart.
+            upright = 0.8 < top.breadth(direction) / width < 1.17 and 1.5 < abs(span) / width < 2.2
+            if upright and abs(offset.real) < 0.45 * width and 0.12 < abs(offset.imag) / length < 0.7:
+                lowered[top] = replace(top, lift=top.lift + top.centre - middle)
+    return [lowered.get(tile, tile) for tile in tiles]
 
 
 def _step(first: Detection, second: Detection) -> float:

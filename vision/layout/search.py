@@ -90,13 +90,13 @@ def _placement(part: Part, anchor: Run, gap: float, crowded: bool) -> float:
     run = part.run
     mine, theirs = anchor.nearest(run)
     cost = 8 * max(abs(math.log(theirs.side / mine.side)) - 0.25 - 0.02 * gap, 0)
-    cost += -math.log(max(tile.presence for tile in run.tiles)) * 2
+    cost += -2 * math.log(max(tile.belief or tile.presence for tile in run.tiles))
     if len(run.tiles) > 2 and len(anchor.tiles) > 2 and not anchor.is_parallel(run):
         cost += 2 if part.loose else 0.7
     if not part.loose:
         lone = len(part.tiles) == 1
         # Nothing but its looks vouches for a lone flower, as it does not count towards the 14.
-        cost += 20 * lone * (1 - part.tiles[0].presence)
+        cost += 7 * lone * (1 - part.tiles[0].presence)
         return cost + 0.5 * max(gap - (3 if lone else 5), 0) + crowded * (4 if lone else 1.5)
     if len(part.loose) > 1 and not anchor.is_in_line(run):
         cost += 1 + 0.4 * len(part.loose)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 
 from sikwu.scoring.hand import WINNING_SIZE, Hand, Meld
 from sikwu.scoring.tiles import BONUS_TILES, Tile
-from sikwu.vision.detection import Detection
-from sikwu.vision.layout.parts import MOST_MISREAD_COST, STACKED, Part, Tiles, stacking
+from sikwu.vision.detection import MOST_MISREAD_COST, Detection
+from sikwu.vision.layout.parts import STACKED, Part, Tiles, stacking
 from sikwu.vision.layout.play import Play
 
 # Together with MOST_MISREAD_COST, this bounds how far the hope of a win can sway a reading.
@@ -64,11 +64,16 @@ def select(parts: tuple[Part, ...], cost: float, play: Play) -> Selection:
 
 
 def _readings(parts: tuple[Part, ...], cost: float, play: Play) -> Iterator[Selection]:
-    read = {tile: tile.ranked[0] for part in parts for tile in part.tiles if tile.faces}
-    rivals = {tile: close for tile in read if len(close := _close_faces(tile)) > 1}
-    doubtful = sorted(rivals, key=lambda tile: tile.misread_cost(rivals[tile][1]))[:_MOST_RECONSIDERED]
-    for faces in product(*(rivals[tile] for tile in doubtful)):
-        misreading = sum(map(Detection.misread_cost, doubtful, faces))
+    close = {
+        tile: _close_faces(tile, tile in part.bonus) for part in parts for tile in part.tiles if tile.faces
+    }
+    read = {tile: next(iter(faces)) for tile, faces in close.items()}
+    doubtful = sorted(
+        (tile for tile in close if len(close[tile]) > 1), key=lambda tile: [*close[tile].values()][1]
+    )
+    doubtful = doubtful[:_MOST_RECONSIDERED]
+    for faces in product(*(close[tile] for tile in doubtful)):
+        misreading = sum(close[tile][face] for tile, face in zip(doubtful, faces, strict=True))
         if misreading < 2 * MOST_MISREAD_COST:
             chosen = read | dict(zip(doubtful, faces, strict=True))
             yield Selection(
@@ -76,10 +81,11 @@ def _readings(parts: tuple[Part, ...], cost: float, play: Play) -> Iterator[Sele
             )
 
 
-def _close_faces(tile: Detection) -> list[Tile]:
-    """A rival must be of the same sort, playing or bonus, as the parts were cut by that."""
-    close = (face for face in tile.ranked[:3] if tile.misread_cost(face) < MOST_MISREAD_COST)
-    return [face for face in close if (face in BONUS_TILES) == tile.is_bonus]
+def _close_faces(tile: Detection, bonus: bool) -> dict[Tile, float]:
+    """The likeliest few faces of the sort that its part takes it for, and what each costs over the first."""
+    faces = list(islice((face for face in tile.ranked if (face in BONUS_TILES) == bonus), 3))
+    costs = {face: tile.misread_cost(face) - tile.misread_cost(faces[0]) for face in faces}
+    return {face: cost for face, cost in costs.items() if cost < MOST_MISREAD_COST}
 
 
 def _rule_cost(selection: Selection) -> float:

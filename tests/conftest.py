@@ -82,3 +82,23 @@ def bare_table():
     buffer = io.BytesIO()
     Image.new("RGB", (640, 480), "darkgreen").save(buffer, "JPEG")
     return buffer.getvalue()
+
+
+# Loaded by every Python process of a run. It stops a network call before it is made, and leaves a note.
+NO_NETWORK = """
+import pathlib, sys
+def refuse(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
+        pathlib.Path(__file__).with_name("network-call").write_text(event)
+        raise OSError(event)
+sys.addaudithook(refuse)
+"""
+
+
+@pytest.fixture
+def offline(tmp_path_factory):
+    """An environment in which any attempt to reach the network fails the test."""
+    folder = tmp_path_factory.mktemp("offline")
+    (folder / "sitecustomize.py").write_text(NO_NETWORK)
+    yield os.environ | {"PYTHONPATH": str(folder), "PYTHONIOENCODING": "utf-8"}
+    assert not (folder / "network-call").exists()

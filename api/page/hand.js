@@ -113,7 +113,7 @@ export function handCard() {
     return tileButton(`tile-${tilesOf(state.hand).indexOf(one)}`, one.code, () => changeTile(one), properties, badge);
   };
   const loose = { kind: "loose", tiles: groups.filter(({ kind }) => kind === "loose").flatMap(({ tiles }) => tiles) };
-  const ordered = [...groups.filter(({ kind }) => kind === "set"), loose, ...groups.filter((group) => !isHeld(group))];
+  const ordered = [...groups.filter(({ kind }) => kind !== "loose" && kind !== "bonus"), loose, ...groups.filter(({ kind }) => kind === "bonus")];
   const shown = (group) =>
     h("div", { class: `group ${group.kind}` }, h("div", { class: "tiles" }, group.tiles.map(drawn)),
       group.kind !== "loose" && group.kind !== "bonus" && toggle(group));

@@ -20,13 +20,15 @@ export function summary() {
   return [total, local(score, "message"), openDoubts().length && t("notSure")].filter(Boolean).join(". ");
 }
 
+const showQuestion = () => document.querySelector(".asked")?.scrollIntoView({ behavior: "smooth" });
+
 export function totalCard() {
   const { score } = state.hand;
   if (!score) return null;
   const notes = [
     !score.valid && h("p", { class: "verdict", "data-testid": "reason" }, local(score, "message")),
     score.valid && score.waits.length + (state.winnersHand ? 1 : 0) > 0 && h("p", {}, t("losingHand")),
-    score.questions.length > 0 && h("p", {}, t("mayRise")),
+    score.questions.length > 0 && button("questions", showQuestion, { class: "link" }, t("toQuestions", score.questions.length), " ↓"),
     openDoubts().length > 0 && h("p", { class: "verdict" }, "⚠ ", t("notSure")),
   ].filter(Boolean);
   const names = [...new Set(score.patterns.map((pattern) => local(pattern)))].join(" · ");

@@ -20,6 +20,7 @@ export default {
   no: "No",
   atLeast: "at least",
   mayRise: "An answer to a question may raise this.",
+  toQuestions: "Questions to answer: {0}",
   losingHand: "Scored as a losing hand.",
   "unit.fan": "{0} fan",
   "unit.points": "{0} points",

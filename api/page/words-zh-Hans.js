@@ -20,6 +20,7 @@ export default {
   no: "没有",
   atLeast: "最少",
   mayRise: "回答问题后可能更高。",
+  toQuestions: "还有 {0} 个问题",
   losingHand: "按输家手牌计分。",
   "unit.fan": "{0} 番",
   "unit.points": "{0} 分",

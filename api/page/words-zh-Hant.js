@@ -20,6 +20,7 @@ export default {
   no: "沒有",
   atLeast: "最少",
   mayRise: "回答問題後可能更高。",
+  toQuestions: "還有 {0} 個問題",
   losingHand: "按輸家手牌計分。",
   "unit.fan": "{0} 番",
   "unit.points": "{0} 分",

@@ -79,3 +79,31 @@ def test_evaluate_prints_series_and_saves_failures(tmp_path, bare_table):
     printed = sikwu("evaluate", tmp_path, "--failures", tmp_path / "failures").stdout
     assert "bare 1 0/1 0% 0/1 0% - 0" in " ".join(printed.split())
     assert [path.name for path in (tmp_path / "failures").iterdir()] == ["bare-01.jpg.marked.jpg"]
+
+
+def test_house_rules_payments_and_waits(tmp_path):
+    (tmp_path / "house.toml").write_text('rules = "guangdong"\nstake = 0.5')
+    house = ("--house-rules", tmp_path / "house.toml")
+    printed = " ".join(
+        sikwu("score", "1133m4499p77s226z5m", "--joker-indicator", "4m", *house).stdout.split()
+    )
+    assert "standing for 6z" in printed
+    assert "Total: 16 fan Payments: other pays winner 8 win" in printed
+    assert "Waiting for: 6z 8 fan" in " ".join(sikwu("score", "1133m4499p77s226z", *house).stdout.split())
+    assert "stake 0.5" in " ".join(sikwu("rules", *house).stdout.split())
+
+
+def test_the_table(tmp_path):
+    result = {"winner": "[b]", "payments": [{"payer": "east", "payee": "south", "amount": 0.1}]}
+    (tmp_path / "game.json").write_text(
+        json.dumps({"players": ["A", "[b]", "C", "D"], "results": [result]}), "utf-8-sig"
+    )
+    assert "[b] deals. A north -0.1 [b] east +0.1" in " ".join(
+        sikwu("table", tmp_path / "game.json").stdout.split()
+    )
+
+
+def test_the_sample_is_a_sure_win_and_replaces_no_file(tmp_path):
+    assert [sikwu("sample", tmp_path / "a.jpg").returncode for _ in range(2)] == [0, 2]
+    body = json.loads(sikwu("score", tmp_path / "a.jpg", "--json").stdout)
+    assert (body["reading"]["hand"], body["reading"]["sure"]) == ("123456789p55z [777z] 2f", True)

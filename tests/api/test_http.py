@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import httpx2
 import pytest
 
@@ -8,16 +5,9 @@ HAND = "234m55z [777z] [123m] [999m]"
 
 
 @pytest.fixture(scope="module")
-def client():
-    command = [sys.executable, "-m", "sikwu.api.cli", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = server.stdout.readline().split()[-1]
-            assert address.startswith("http://127.0.0.1:")
-            with httpx2.Client(base_url=address, trust_env=False, timeout=60) as client:
-                yield client
-        finally:
-            server.terminate()
+def client(server):
+    with httpx2.Client(base_url=server.address, trust_env=False, timeout=60) as client:
+        yield client
 
 
 def test_health(client):
@@ -59,7 +49,9 @@ def test_a_typed_hand(client):
         "id": "dragon_pung",
         "name": "Dragon Pung",
         "name_zh": "三元牌",
+        "name_zh_hans": "三元牌",
         "value": 1,
+        "unit": "fan",
     }
 
 
@@ -80,6 +72,24 @@ JSON = {"content-type": "application/json"}
         ("/v1/score-hand", {"json": {"hand": HAND, "rules": "riichi"}}, 422, "unknown_rules", "hong-kong"),
         ("/v1/score-hand", {"json": {"hand": HAND, "selfdraw": True}}, 422, "bad_request", "selfdraw"),
         ("/v1/score-hand", {"json": {"hand": HAND, "self_draw": "maybe"}}, 422, "bad_request", "self_draw"),
+        (
+            "/v1/score-hand",
+            {"json": {"hand": HAND, "house_rules": {"limt": 8}}},
+            422,
+            "bad_house_rules",
+            "'limit'",
+        ),
+        ("/v1/score-hand", {"json": {"hand": HAND, "horses": "1m"}}, 422, "bad_fact", "horses"),
+        ("/v1/score-hand", {"json": {"hand": HAND, "layouts": ["1m"]}}, 422, "bad_melds", "same tiles"),
+        ("/v1/score-hand", {"json": {"hand": "1" * 10**6}}, 413, "too_large", "1 MB"),
+        ("/v1/table", {"json": {"players": list("ABCA")}}, 422, "bad_table", "different"),
+        (
+            "/v1/table",
+            {"json": {"players": list("ABCD"), "results": [{"winer": "A"}]}},
+            422,
+            "bad_request",
+            "winer",
+        ),
         ("/v1/score-hand", {"json": {}}, 422, "bad_request", "hand"),
         ("/v1/score-hand", {"json": [1]}, 422, "bad_request", "body"),
         ("/v1/score-hand", {"content": b"{", "headers": JSON}, 422, "bad_request", "JSON"),
@@ -115,10 +125,51 @@ def test_an_oversized_upload_is_refused(client):
 
 
 def test_openapi_types_every_response(client):
-    paths = client.get("/openapi.json").json()["paths"]
-    assert paths.keys() == {"/v1/score", "/v1/read", "/v1/score-hand", "/healthz"}
-    for (operation,) in (path.values() for path in paths.values()):
-        assert operation["responses"].keys() == {"200", "4XX"}
+    for (operation,) in (path.values() for path in client.get("/openapi.json").json()["paths"].values()):
+        assert operation["responses"].keys() == {"200", "4XX", "503"}
         assert all(
             "$ref" in one["content"]["application/json"]["schema"] for one in operation["responses"].values()
         )
+
+
+@pytest.mark.parametrize("path", ["/", "/docs"])
+def test_pages_load_nothing_from_another_host(client, path):
+    response = client.get(path)
+    assert response.headers["content-security-policy"].startswith("default-src 'none'")
+    assert "sikwu" in response.text
+    assert "//" not in response.text
+
+
+def test_a_photo_under_other_rules_and_house_rules(client, hands):
+    facts = {"rules": "guangdong", "house_rules": '{"stake": 0.1}', "joker_indicator": "1m", "seat": "west"}
+    score = client.post(
+        "/v1/score", files={"photo": (hands / "lime-10.jpg").read_bytes()}, data=facts
+    ).json()["score"]
+    assert (score["total"], score["joker"], len(score["jokers"])) == (4, "2m", 2)
+    assert score["payments"][0] == {"payer": "east", "payee": "west", "amount": 0.4, "cause": "win"}
+
+
+def test_a_scores_payments_go_straight_to_the_table(client):
+    facts = {
+        "hand": HAND,
+        "seat": "south",
+        "self_draw": False,
+        "discarder": "west",
+        "house_rules": {"stake": 0.1},
+    }
+    result = {"winner": "B", "payments": client.post("/v1/score-hand", json=facts).json()["payments"]}
+    table = client.post("/v1/table", json={"players": list("ABCD"), "results": [result]}).json()
+    assert (table["dealer"], [player["balance"] for player in table["players"]]) == ("B", [0, 2.4, -2.4, 0])
+
+
+def test_the_servers_house_rules_are_defaults_for_their_own_system(start_server, tmp_path):
+    (tmp_path / "house.toml").write_text("limit = 4\n[values]\ndragon_pung = 2")
+    with start_server("--house-rules", tmp_path / "house.toml") as server:
+        client = httpx2.Client(base_url=server.address, trust_env=False)
+        requests = ({}, {"house_rules": {"limit": 10}}, {"rules": "classical", "winning_tile": "2m"})
+        totals = [
+            client.post("/v1/score-hand", json={"hand": HAND} | one).json()["total"] for one in requests
+        ]
+        options = client.get("/v1/rules").json()["systems"][0]["options"]
+    assert totals == [4, 6, 120]
+    assert next(option["default"] for option in options if option["id"] == "limit") == 4

@@ -11,11 +11,11 @@ import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
 from sikwu.datasets.evaluate import Outcome, Truth, measure, read_index
+from sikwu.datasets.formats import yolo
 from sikwu.datasets.labels import Kind
 from sikwu.datasets.render.art import load_art
 from sikwu.datasets.render.hands import one_short, random_hand, spoiled
 from sikwu.datasets.render.scenes import hand_scene
-from sikwu.datasets.yolo import read_split
 from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.vision import read
 from sikwu.vision.decode import decode
@@ -100,8 +100,7 @@ def _has_concealed_kong(hand):
 def val_tiles(data, models, pool):
     """The reader alone, on each label's own box. A mark is widened to the found box round it."""
     tally, networks = defaultdict(Counter), load_models(models)
-    names = sorted(path.stem for path in (data / "boxes" / "images" / "val").iterdir())
-    for name, photo in zip(names, read_split(data / "boxes", "val"), strict=True):
+    for name, photo in ((one.image.stem, one.loaded()) for one in yolo.read(data / "boxes", "val")):
         found = find_again(photo.pixels, find_tiles(photo.pixels, networks.finder), networks.finder).xyxy
         centres = (found[:, :2] + found[:, 2:]) / 2
         boxes = [

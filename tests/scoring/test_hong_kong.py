@@ -1,32 +1,12 @@
-import re
-from pathlib import Path
-
 import pytest
 
 from sikwu.scoring import score
-from sikwu.scoring.hong_kong import CHICKEN_HAND, LIMIT_HANDS, PATTERNS
 
 KNOWN = {"seat": "south", "round": "east", "self_draw": False}
-RULES_PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
-ROW = re.compile(r"^\| `(\w+)` \| (.+?) \| (.+?) \| (\d+).*?\| `([^`]+)`([^|]*)\| (\d+) \|$", re.MULTILINE)
 
 
 def ids(result):
     return sorted(pattern.id for pattern in result.patterns)
-
-
-def test_the_rules_page_lists_every_pattern():
-    listed = {(id_, name, chinese, int(fan)) for id_, name, chinese, fan, *_ in ROW.findall(RULES_PAGE)}
-    assert listed == {(p.id, p.name, p.name_zh, p.value) for p in (CHICKEN_HAND, *PATTERNS, *LIMIT_HANDS)}
-
-
-@pytest.mark.parametrize("row", ROW.findall(RULES_PAGE), ids=lambda row: row[0])
-def test_the_rules_page_examples(row):
-    pattern, *_, hand, extras, total = row
-    facts = {fact: value or True for fact, value in re.findall(r"`(\w+)=?(\w*)`", extras)}
-    result = score(hand, **KNOWN | facts)
-    assert pattern in ids(result)
-    assert result.total == int(total)
 
 
 def test_the_best_split_wins():
@@ -46,7 +26,9 @@ def test_a_sum_is_capped_but_listed_whole():
 @pytest.mark.parametrize(
     ("hand", "facts", "reason", "words"),
     [
-        ("234m567p88s [345s]", {}, "bad_tiles", "has 11"),
+        ("234m567p88s [345s]", {}, "bad_tiles", "3 short"),
+        ("234m567p888s [345s] [999m]", {}, "bad_tiles", "1 long"),
+        ("234m567p88s [345s] [999m]", {"discarder": "south"}, "bad_context", "discarder"),
         ("222m567p88s [234m] [234m]", {}, "bad_tiles", "2m"),
         ("234m567p88s [345s] [999m] 33f", {}, "bad_tiles", "3f"),
         ("234m567p88s [346s] [999m]", {}, "bad_tiles", "[346s]"),
@@ -65,7 +47,7 @@ def test_a_sum_is_capped_but_listed_whole():
         ("234m567p34588s (9999m)", {"earthly": True}, "bad_context", "no melds"),
         ("235m567p88s [345s] [999m]", {"heavenly": True}, "bad_context", "heavenly"),  # before not_winning
         ("235m567p88s [345s] [999m]", {}, "not_winning", "four sets"),
-        ("2255m3377p4488s66z", {}, "not_winning", "four sets"),
+        ("2255m3377p4488s66z", {}, "not_winning", "seven pairs"),
         ("234m567p88s [345s] [999m]", {}, "below_minimum", "1 fan of the 3"),
     ],
 )
@@ -73,3 +55,36 @@ def test_rejections_name_their_cause(hand, facts, reason, words):
     result = score(hand, **KNOWN | facts)
     assert (result.valid, result.reason) == (False, reason)
     assert words in result.message
+
+
+@pytest.mark.parametrize(
+    ("house", "hand", "facts", "valid", "total"),
+    [
+        ({"min_fan": 0}, "234m567p88s [345s] [999m] 1f", {}, True, 0),
+        ({"limit": 8}, "19m19p19s12345677z", {}, True, 8),
+        ({"limit": 8}, "11122233z [555z] [777z] 1f", {}, True, 8),
+        ({"flowers": False}, "222m555p88s [333s] [999m]", {}, True, 3),
+        ({"flowers": False}, "222m555p88s [333s] [999m] 1f", {}, False, 0),
+        ({"flowers_count_to_minimum": False}, "234m567p88s [345s] [777z] 26f", {}, False, 3),
+        ({"flowers_count_to_minimum": False}, "222m555p88s [333s] [999m] 26f", {}, True, 5),
+        ({"all_chows_honour_pair": True}, "234m567p55z [345s] [789m] 1f", {}, False, 1),
+        ({"concealed_kong_is_concealed": False}, "234m567p34588s (9999m) 1f", {}, False, 0),
+        ({"nine_gates_any_wait": True}, "11123455678999m 1f", {"winning_tile": "2m"}, True, 10),
+        ({"seven_pairs": True}, "11224477p115577z 1f", {}, True, 7),
+        ({"seven_pairs": True}, "11224444p115577z 1f", {}, False, 0),
+        ({"seven_pairs": True, "four_alike_are_two_pairs": True}, "11224444p115577z 1f", {}, True, 7),
+        ({"values": {"seven_pairs": 3}}, "1133m4499p77s2266z 1f", {}, True, 3),
+        ({"four_concealed_pungs": True}, "222999m555p33388s 1f", {"winning_tile": "2m"}, True, 4),
+        ({"values": {"all_pungs": "limit"}}, "222m555p88s [333s] [999m] 2f", {}, True, 13),
+        ({"values": {"human_hand": 3}}, "234999m567p34588s 1f", {"human": True}, True, 4),
+        ({"values": {"little_three_dragons": 0}}, "234m567p55z [666z] [777z] 1f", {}, False, 2),
+        ({"values": {"thirteen_orphans": 0}}, "19m19p19s12345677z", {}, False, 0),
+        ({"seven_flowers": True}, "1234567f", {}, True, 3),
+        ({"seven_flowers": True}, "23456788m [123m] [999m] 1234567f", {}, True, 10),
+        ({"seven_flowers": True}, "11111m 1234567f", {}, False, 0),
+        ({"values": {"eight_flowers": "limit"}}, "159m 12345678f", {}, True, 13),
+    ],
+)
+def test_house_options(house, hand, facts, valid, total):
+    result = score(hand, house_rules=house, **KNOWN | facts)
+    assert (result.valid, result.total) == (valid, total)

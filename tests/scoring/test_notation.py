@@ -16,6 +16,9 @@ CLEAN = "234m55p [123s] (9999p) [777z] 15f"
         "51f[777z](9999p)[3s1s2s]5p432m5p",
         "2 3 4 m, 5p 5p,\u00a0[ 123s ] ( 9999p )\t[777z] 1f 5f",
         "２３４ｍ５５ｐ　【１２３ｓ】（９９９９ｐ）［７７７ｚ］１５ｆ",
+        "二萬三萬四萬 五筒五筒 [一二三索] (九餅九餅九餅九餅) [紅中紅中紅中] 梅 春",
+        "234万 伍饼5饼【幺鸡二条三条】（9999筒）[中中中] 梅春",
+        "🀈🀉🀊🀝🀝 [🀐🀑🀒] (🀡🀡🀡🀡) [🀄\ufe0f🀄🀄] 🀢🀦",
     ],
 )
 def test_typing_habits_change_nothing(typed):
@@ -32,6 +35,9 @@ def test_typing_habits_change_nothing(typed):
         ("406p", "'0p'"),
         ("123m [777z", "partner"),
         ("123m [777z)", "partner"),
+        ("1東", "'1'"),
+        ("一二三", "'123'"),
+        ("m", "'m'"),
         ("123m []", "no tiles"),
         ("[xxxx]", "'xxxx'"),
         ("1m" * 300, "longer"),
@@ -48,7 +54,7 @@ def test_winds_as_people_type_them(wind):
     assert [pattern.id for pattern in result.patterns] == ["seat_wind", "no_flowers"]
 
 
-@given(st.text("1234789mpszfx[]() ", max_size=30))
+@given(st.text("1234789mpszfx[]() 一萬東中🀄🀫", max_size=30))
 def test_any_text_is_refused_or_survives_a_round_trip(text):
     try:
         hand = parse_hand(text)

@@ -1,14 +1,17 @@
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 
-from hypothesis import given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from sikwu.scoring import score
-from sikwu.scoring.context import Wind
+from sikwu.scoring import Result, house_rules, score, table
+from sikwu.scoring.context import Context, Wind
+from sikwu.scoring.guangdong import _scored
 from sikwu.scoring.hand import Hand, Meld
-from sikwu.scoring.notation import format_hand
+from sikwu.scoring.melds import regrouped
+from sikwu.scoring.notation import format_hand, parse_hand, parse_tile
 from sikwu.scoring.shapes import standard
-from sikwu.scoring.tiles import BONUS_TILES, CHOW_STARTS, PLAYING_TILES, TILES
+from sikwu.scoring.tiles import BONUS_TILES, CHOW_STARTS, MAJORS, PLAYING_TILES, TILES, Tile
+from sikwu.scoring.win import Win
 
 SETS = [(tile,) * 3 for tile in PLAYING_TILES] + [TILES[tile : tile + 3] for tile in sorted(CHOW_STARTS)]
 
@@ -43,13 +46,122 @@ def brute_force(tiles):
 )
 def test_the_splitter_agrees_with_brute_force(tiles):
     hand = Hand(tuple(tiles))
-    splits = [(tuple(meld.tiles for meld in split.sets), split.pair) for split in standard(hand)]
-    assert sorted(splits) == sorted(brute_force(hand.concealed))
+    splits = [
+        (
+            tuple(
+                sorted([(pung,) * 3 for pung in one.pungs] + [TILES[chow : chow + 3] for chow in one.chows])
+            ),
+            *one.pairs,
+        )
+        for one in standard(hand.concealed, 0)
+    ]
+    assert sorted(set(splits)) == sorted(brute_force(hand.concealed))
 
 
-@given(winning_hands)
-def test_swapping_suits_changes_nothing(hand):
-    assert score(hand).total == score(hand.translate(str.maketrans("mps", "psm"))).total
+SYSTEMS = st.sampled_from(["hong-kong", "guangdong", "classical"])
+KNOWN = {"seat": "south", "round": "east", "self_draw": True}
+
+
+def playable(hand, rules):
+    """Guangdong has neither bonus tiles nor claimed chows."""
+    parsed = parse_hand(hand)
+    pungs = [meld for meld in parsed.melds if not meld.is_chow]
+    return format_hand(regrouped(Hand(parsed.playing_tiles), pungs)) if rules == "guangdong" else hand
+
+
+@given(winning_hands, SYSTEMS)
+def test_swapping_suits_changes_nothing_but_imperial_jade(hand, rules):
+    hand = playable(hand, rules)
+    first, second = (
+        score(one, rules, **KNOWN) for one in (hand, hand.translate(str.maketrans("mps", "psm")))
+    )
+    assert first.total == second.total or "imperial_jade" in {
+        one.id for one in first.patterns + second.patterns
+    }
+
+
+@given(winning_hands, SYSTEMS, st.randoms())
+def test_tile_order_never_matters(hand, rules, rng):
+    hand = playable(hand, rules)
+    parsed = parse_hand(hand)
+    parts = [*map(str, parsed.concealed + parsed.bonus)]
+    parts += [f"[{''.join(map(str, rng.sample(meld.tiles, 3)))}]" for meld in parsed.melds]
+    rng.shuffle(parts)
+    assert score(" ".join(parts), rules, **KNOWN) == score(hand, rules, **KNOWN)
+
+
+@given(winning_hands, SYSTEMS, st.permutations(list(Wind)), st.data())
+def test_payments_sum_to_zero_at_the_table(hand, rules, seats, data):
+    def some(*values):
+        return data.draw(st.sampled_from(values))
+
+    house, facts = (
+        {"stake": some(1, 0.1, 0.0003)},
+        {"seat": seats[0], "round": "east", "self_draw": some(True, False)},
+    )
+    facts |= {"discarder": None if facts["self_draw"] else seats[1], "liable": some(None, seats[2])}
+    if rules == "classical":
+        house |= {"settlement": "traditional" if facts["liable"] else some("traditional", "differences")}
+        facts["losers"] = ";".join(f"{seat}={some(0, 2, 64, 1000)}" for seat in seats[1:])
+    elif rules == "guangdong":
+        house |= {"discard_wins": True}
+        facts |= {"horses": some("1m2m", "5p1z"), "kongs": some("", "east added; west claimed north")}
+    else:
+        house |= {"min_fan": 0, "discarder_pays": some("full", "half")}
+    payments = score(playable(hand, rules), rules, house_rules=house, **facts).payments
+    assert payments
+    assert all(payment.amount > 0 and payment.payer != payment.payee for payment in payments)
+    assert sum(player.balance for player in table("ABCD", [Result(None, payments)]).players) == 0
+
+
+@given(winning_hands, SYSTEMS, st.data())
+def test_a_wait_scores_as_the_hand_that_it_completes(hand, rules, data):
+    whole = parse_hand(playable(hand, rules))
+    tile = data.draw(st.sampled_from(whole.concealed))
+    held = list(whole.concealed)
+    held.remove(tile)
+    waits = {
+        wait.tile: wait
+        for wait in score(format_hand(Hand(held, whole.melds, whole.bonus)), rules, **KNOWN).waits
+    }
+    assert waits[str(tile)].total == score(format_hand(whole), rules, **KNOWN, winning_tile=str(tile)).total
+
+
+# Sets from few faces, so that the rare patterns come up.
+CLOSE_SETS = st.sampled_from(
+    [[one for one in SETS if one[-1] < 9], [one for one in SETS if one[0] in MAJORS], SETS]
+)
+
+
+@settings(max_examples=120)
+@given(CLOSE_SETS, st.integers(1, 3), st.data())
+def test_jokers_score_as_the_best_tiles_that_they_could_be(sets, jokers, data):
+    pairs = data.draw(st.lists(st.sampled_from(sets), min_size=7, max_size=7))
+    whole = (
+        [one[0] for one in pairs] * 2
+        if data.draw(st.booleans())
+        else [*sum(pairs[:4], ()), *[pairs[4][0]] * 2]
+    )
+    real = data.draw(st.permutations(whole))[jokers:]
+    hand, house = Hand([*real, *[Tile.P5] * jokers]), house_rules(None, "guangdong")
+    assume(Tile.P5 not in real and not hand.surplus)
+    winning = data.draw(st.sampled_from(hand.concealed))
+    # Three jokers are tried as the faces near the hand's own, and each terminal and honour.
+    faces = [
+        face
+        for face in PLAYING_TILES
+        if jokers < 3 or face in MAJORS or any(abs(face - tile) < 3 for tile in real)
+    ]
+    best = max(
+        _scored(Win(plain, split, Context(winning_tile=tile), house.options), house).total
+        for stand_ins in combinations_with_replacement(faces, jokers)
+        for plain in [Hand([*real, *stand_ins])]
+        for split in house.splits(plain.concealed)
+        for tile in (stand_ins if winning is Tile.P5 else [winning])
+    )
+    result = score(format_hand(hand), "guangdong", joker_indicator="4p", winning_tile=str(winning))
+    assert result.total == best * 2**jokers
+    assert house.completes(Hand([*real, *map(parse_tile, result.jokers)]))
 
 
 @given(winning_hands)

@@ -1,0 +1,46 @@
+import pytest
+
+from sikwu.scoring import score
+from sikwu.scoring.groups import grouping
+
+
+def waits(hand, rules=None, **facts):
+    return {wait.tile: (wait.valid, wait.total) for wait in score(hand, rules, **facts).waits}
+
+
+def test_each_wait_has_its_own_score():
+    assert waits("234m5577z [123m] [999m] 1f", seat="s", self_draw=False) == {
+        "5z": (True, 4),
+        "7z": (True, 4),
+    }
+    assert waits("23m567p88s [345s] [999m]", self_draw=False) == {"1m": (False, 1), "4m": (False, 1)}
+
+
+def test_nine_gates_waits_on_the_whole_suit():
+    assert waits("1112345678999p", self_draw=False) == {f"{rank}p": (True, 11) for rank in range(1, 10)}
+
+
+def test_a_fifth_copy_is_no_wait():
+    assert waits("1111m234p567p789s") == {}
+
+
+def test_a_joker_completes_a_hand_too():
+    assert set(waits("222m555p9s [777s] [333z]", "guangdong", joker_indicator="6z")) == {"9s", "5z"}
+
+
+def test_thirteen_tiles_are_a_classical_loser_who_was_waiting():
+    result = score("222m555p9s [777s] [555z]", "classical")
+    assert (result.valid, result.total, [wait.tile for wait in result.waits]) == (True, 28, ["9s"])
+
+
+@pytest.mark.parametrize(
+    ("hand", "groups"),
+    [
+        ("11123m [777z] (xxxx) 2f", "set 1m2m3m, loose 1m1m, exposed 7z7z7z, concealed_kong xxxx, bonus 2f"),
+        ("111123m555p777s99s", "set 1m1m1m, set 1m2m3m, set 5p5p5p, set 7s7s7s, loose 9s9s"),
+        ("1111234m555p777s99s", "set 1m1m1m1m, set 2m3m4m, set 5p5p5p, set 7s7s7s, loose 9s9s"),
+        ("89m1p", "loose 8m, loose 9m, loose 1p"),
+    ],
+)
+def test_groups(hand, groups):
+    assert ", ".join(f"{group.kind} {''.join(group.tiles)}" for group in grouping(hand).groups) == groups

@@ -43,6 +43,13 @@ class Facts(TypedDict, total=False):
     losers: Annotated[str | None, "Classical: each loser's score or tiles, as in 'south=12; west=147m…'."]
 
 
+def described_facts() -> Iterator[tuple[str, Any, bool | None, str]]:
+    """Each fact's name, type, default and description."""
+    for name, annotation in Facts.__annotations__.items():
+        kind, description = get_args(annotation)
+        yield name, kind, False if kind is bool else None, description
+
+
 def parse_kongs(text: str) -> tuple[Kong, ...]:
     kongs = []
     for entry in filter(None, tidy(re.sub(r"[,，、；\n]", ";", text)).split(";")):
@@ -72,16 +79,10 @@ def _parse_horses(text: str) -> Tiles:
 
 
 PARSERS: dict[str, Callable[[str], Any]] = {
+    **{name: bool for name, kind, _, _ in described_facts() if kind in (bool, bool | None)},
     **dict.fromkeys(("seat", "round", "discarder", "liable"), parse_wind),
     "winning_tile": parse_tile,
     "joker_indicator": _parse_playing_tile,
     "horses": _parse_horses,
     "kongs": parse_kongs,
 }
-
-
-def described_facts() -> Iterator[tuple[str, Any, bool | None, str]]:
-    """Each fact's name, type, default and description."""
-    for name, annotation in Facts.__annotations__.items():
-        kind, description = get_args(annotation)
-        yield name, kind, False if kind is bool else None, description

@@ -78,7 +78,7 @@ def understood(facts: Mapping[str, Any], house: HouseRules) -> dict[str, Any]:
             continue
         if name in _SPECIAL_FACTS and name not in house.system.facts:
             # To drop it quietly would give a total under rules that the player did not mean.
-            if name != "flowers" and value is not (name == "winner"):
+            if name != "flowers" and bool(value) != (name == "winner"):
                 raise InputError("bad_fact", f"{house.system.id} rules have no use for `{name}`.")
         else:
             known[name] = PARSERS[name](value) if name in PARSERS else value
@@ -105,7 +105,9 @@ def _scored(
 ) -> Score:
     hand, verdict, context, questions = lowest(hands, given, house)
     total, patterns, reason, message, points, doubles, stand_ins, _ = verdict
-    if awaited and reason:
+    if reason is None and context.winner:  # a win on flowers alone
+        awaited = ()
+    elif awaited and reason:
         message = Text("The hand has 13 tiles, and is waiting for one more.", "這手牌有 13 張，正在叫糊。")
     # Filled directly, as a frozen dataclass's constructor would take a tenth of the whole time.
     fields = vars(result := object.__new__(Score))

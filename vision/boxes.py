@@ -24,7 +24,7 @@ def overlaps(first: Floats, second: Floats) -> Floats:
 
 
 def row_steps(xyxy: Floats) -> NDArray[np.complex128]:
-    """Each box's step to the next, if the nearest and a third are evenly spaced in line with it, or else 0."""
+    """Each box's step to its nearest, if a third is evenly spaced in line with them, or else 0."""
     if len(xyxy) < 3:
         return np.zeros(len(xyxy), complex)
     centres = (xyxy[:, :2] + xyxy[:, 2:]) / 2 @ np.array([1, 1j])

@@ -10,7 +10,7 @@ from sikwu.vision.resize import resized
 
 BEYOND_FRAME = (114, 114, 114)
 
-_LEAST_SLANT = 0.2  # the tangent of about 11 degrees
+_LEAST_SLANT = np.radians(11)
 
 
 def boxed_crop(pixels: Pixels, xyxy: Floats) -> Pixels:
@@ -36,7 +36,7 @@ def sharpness(crop: Pixels) -> float:
 
 
 def stands_out(pixels: Pixels, xyxy: Floats) -> bool:
-    """Whether a box differs in colour from most of what lies off its corners, where its row does not reach."""
+    """Whether a box differs in colour from most of what lies off its corners, beyond its row."""
     centre, extent = (xyxy[:2] + xyxy[2:]) / 2, xyxy[2:] - xyxy[:2]
     spots = centre + extent * np.array([[0, 0], [-0.6, -1], [0.6, -1], [-0.6, 1], [0.6, 1]])
     own, *around = (
@@ -51,11 +51,9 @@ def _face(crop: Pixels) -> Pixels:
 
 
 def tile_crops(pixels: Pixels, xyxy: Floats) -> Pixels:
-    """A face in a slanting row is set square, as its box would be half full of its neighbours."""
+    """A face in a slanting row is set square, as its box would be half full of neighbours."""
     steps = row_steps(xyxy)
-    slanting = np.minimum(abs(steps.real), abs(steps.imag)) > _LEAST_SLANT * np.maximum(
-        abs(steps.real), abs(steps.imag)
-    )
+    slanting = np.abs(np.angle(steps**4)) > 4 * _LEAST_SLANT
     crops = (
         _straightened_crop(pixels, box, step) if slants else boxed_crop(pixels, box)
         for box, step, slants in zip(xyxy, steps, slanting, strict=True)

@@ -81,10 +81,19 @@ function windRows() {
   ];
 }
 
+const needsLiable = () => state.hand.score?.payments.some(({ payer }) => payer === "liable");
+
+function liableRow() {
+  const { seat, liable } = state.hand.facts;
+  if (!seat || option("settlement") === "differences") return null;
+  return choices("liable", t("ask.liable"), seats(otherSeats()), liable, (value) => setFacts({ liable: value }), needsLiable());
+}
+
 export function questionsCard() {
   const rows = [
     question("melds") && meldsRow(),
     !state.winnersHand && (state.table ? gameRows() : windRows()),
+    needsLiable() && liableRow(),
     question("winning_tile") && winningTileRow(),
     question("flowers") && flowersRow(),
   ];
@@ -99,12 +108,11 @@ export function eventsCard() {
     const toggle = () => setFacts({ [fact]: !facts[fact] });
     return played && button(fact, toggle, { "aria-pressed": Boolean(facts[fact]) }, local(pattern));
   };
-  const mayBeLiable = facts.seat && option("settlement") !== "differences";
   return card(
     null,
     !question("winning_tile") && winningTileRow(),
     h("fieldset", { class: "choices" }, h("legend", {}, t("events")), h("div", { class: "row" }, Object.entries(EVENTS).map(event))),
-    mayBeLiable && choices("liable", t("ask.liable"), seats(otherSeats()), facts.liable, (liable) => setFacts({ liable })),
+    !needsLiable() && liableRow(),
   );
 }
 

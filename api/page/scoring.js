@@ -1,7 +1,7 @@
 // Sends the hand to the server whenever it changes. All judging of it happens there.
 
 import { call } from "./api.js";
-import { fail, houseRules, newHand, state, system, takes } from "./state.js";
+import { fail, houseRules, newHand, option, state, system, takes } from "./state.js";
 
 const UPLOAD_SIDE = 1600;
 const BRACKETS = { exposed: "[]", concealed_kong: "()" };
@@ -26,6 +26,7 @@ export function otherSeats() {
 function facts() {
   const { facts: given, losers } = state.hand;
   const all = { ...given, round: state.table?.round ?? given.round };
+  if (option("settlement") === "differences") delete all.liable;
   if (all.horses) all.horses = all.horses.join("");
   if (all.kongs) all.kongs = all.kongs.join(";");
   if (all.seat && otherSeats().every((seat) => losers[seat] != null)) {

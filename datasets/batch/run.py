@@ -58,7 +58,7 @@ def label_folder(batch: Batch, report: Callable[[int, int], None]) -> Summary:
     if not batch.photos.is_dir():
         raise InputError("bad_dataset", f"{batch.photos} is not a folder.")
     load_models(batch.models, 1)  # so that a bad folder fails once, and not for each photo
-    existing = read_labelled(batch.compare) if batch.compare else None
+    existing = read_labelled(batch.compare, held_out=True) if batch.compare else None
     summary, writer = Summary(), FORMATS[batch.format]
     with closing(Ledger(batch.out, batch.format, batch.out / writer.IMAGES)) as ledger:
         jobs = list(_new_photos(batch, ledger, summary))

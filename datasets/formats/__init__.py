@@ -25,12 +25,13 @@ class Format(Protocol):
 FORMATS: dict[str, Format] = {"yolo": yolo, "coco": coco, "label-studio": label_studio, "labelme": labelme}
 
 
-def read_labelled(folder: Path) -> list[Annotated]:
-    """The labelled photos of a folder in any of the formats."""
+def read_labelled(folder: Path, *, held_out: bool = False) -> list[Annotated]:
+    """The labelled photos of a folder in any of the formats. `held_out` adds YOLO's other splits."""
     for name, one in FORMATS.items():
         if one.holds(folder):
             try:
-                return list(one.read(folder))
+                splits = ("val", "valid", "test") if held_out and name == "yolo" else ()
+                return [*one.read(folder), *(photo for split in splits for photo in yolo.read(folder, split))]
             except InputError:
                 raise
             except (KeyError, IndexError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:

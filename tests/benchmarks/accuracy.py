@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
+from sikwu.datasets.annotations import agree, boxes_of, paired
 from sikwu.datasets.evaluate import Outcome, Truth, measure, read_index
 from sikwu.datasets.formats import yolo
 from sikwu.datasets.labels import Kind
@@ -22,6 +23,7 @@ from sikwu.vision.decode import decode
 from sikwu.vision.faces import read_faces
 from sikwu.vision.find import find_again, find_tiles
 from sikwu.vision.layout.play import ANY_PLAY
+from sikwu.vision.survey import survey
 
 CHANGES = {
     "as they are": None,
@@ -120,7 +122,19 @@ def val_tiles(data, models, pool):
     print("val", {name: dict(counts) for name, counts in tally.items()})
 
 
+def val_labels(data, models, pool):
+    """What `sikwu label` would write, against val's own labels."""
+    tally = Counter()
+    for photo in yolo.read(data / "boxes", "val"):
+        found = boxes_of(survey(photo.image.read_bytes(), load_models(models), square_rows=False))
+        for label, box in paired(photo.boxes, found):
+            tally.update(labels=label is not None, found=box is not None, right=agree(label, box))
+            if label is None:
+                print(f"  {photo.image.name}: {box.tile} at {np.round(box.xyxy, 2)} has no label")
+    print("labels", dict(tally))
+
+
 if __name__ == "__main__":
     with ProcessPoolExecutor() as workers:
-        for benchmark in (changed_photos, rendered_scenes, val_tiles):
+        for benchmark in (changed_photos, rendered_scenes, val_tiles, val_labels):
             benchmark(Path(sys.argv[1]), Path(sys.argv[2]) if len(sys.argv) > 2 else SHIPPED, workers)

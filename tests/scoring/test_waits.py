@@ -44,3 +44,8 @@ def test_thirteen_tiles_are_a_classical_loser_who_was_waiting():
 )
 def test_groups(hand, groups):
     assert ", ".join(f"{group.kind} {''.join(group.tiles)}" for group in grouping(hand).groups) == groups
+
+
+def test_a_win_on_flowers_waits_for_nothing():
+    result = score("234m5577z [123m] [999m] 1234567f", house_rules={"seven_flowers": True})
+    assert (result.valid, result.waits) == (True, ())

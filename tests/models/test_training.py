@@ -97,12 +97,12 @@ def test_the_shipped_starting_weights_are_the_served_ones():
 def test_the_quick_convolution_has_torchs_gradients(side, stride):
     import torch
 
-    from sikwu.models.training.convolution import _Convolution
+    from sikwu.models.training.convolution import _Convolution, _packed
 
     torch.manual_seed(0)
     inputs = torch.randn(3, 8, 6, 10, requires_grad=True), torch.randn(16, 8, side, side, requires_grad=True)
     usual = torch.nn.functional.conv2d(*inputs, None, stride, side // 2)
-    quick = _Convolution.apply(*(one.contiguous(memory_format=torch.channels_last) for one in inputs), stride)
+    quick = _Convolution.apply(*map(_packed, inputs), stride).float()
     slopes = torch.randn_like(usual)
     gradients = (torch.autograd.grad(output, inputs, slopes) for output in (usual, quick))
     torch.testing.assert_close(*gradients, rtol=0.05, atol=0.3)

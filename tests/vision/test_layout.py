@@ -146,6 +146,15 @@ def test_the_rules_settle_a_close_reading_and_say_so():
     assert reading.tiles[doubt.tiles[0]].tile == "4m"
 
 
+def test_a_remote_reading_that_would_win_is_a_doubt_but_is_not_taken():
+    faces = tuple({"6m": 0.96, "4m": 0.02}.get(str(tile), 0.0005) for tile in TILES)
+    tiles = [detection(*tile) for tile in row("23m567p345888s55z")]
+    reading = arrange(
+        find_runs([*tiles, Detection(detection("6m", -1, 0).box, 0.99, faces)]), Frame(FRAME, FRAME)
+    )
+    assert (reading.hand, kinds(reading)) == ("236m567p345888s55z", {"face"})
+
+
 def test_a_clear_tile_is_never_changed_to_make_a_win():
     assert read(row("236m567p345888s55z")).hand == "236m567p345888s55z"
 

@@ -1,11 +1,12 @@
 """Every reason not to be sure of a reading."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from sikwu.scoring.hand import WINNING_SIZE
 from sikwu.scoring.notation import format_hand, format_tiles
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.tiles import BONUS_TILES, Tile
 from sikwu.vision.detection import Detection
 from sikwu.vision.frame import Frame
 from sikwu.vision.layout.parts import STACKED, stacking
@@ -16,7 +17,7 @@ NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the
 BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone still and add light.")
 
 # A misread playing tile seldom leaves a win, but a misread bonus tile always does.
-_SURE_FACE, _SURE_BONUS = 0.85, 0.93
+_SURE_FACE, _SURE_BONUS = 0.85, 0.95
 _SURE_TILE, _SURE_IN_ROW = 0.75, 0.4
 _WORTH_NAMING = 0.01
 _TILE_SIZED = 0.15  # how near to one tile width a gap must be
@@ -53,6 +54,8 @@ def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt
             message = f"A tile looks most like {tile.tile}, but was taken as {face}, which fits the hand."
         elif tile.faces[face] < (_SURE_BONUS if tile.is_bonus else _SURE_FACE):
             message = f"A tile was read as {face}, but may be {' or '.join(rivals) or 'another'}."
+        elif winning := _winning_rivals(best, tile):
+            message = f"A tile was read as {face}, but the hand would win if it were {winning[0]}."
         elif tile.presence < (_SURE_IN_ROW if tile in enclosed else _SURE_TILE):
             message = f"What was read as {face} may not be a tile."
         else:
@@ -71,6 +74,14 @@ def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt
                     f"A fourth {meld.tiles[0]} may lie on top of the three. Lay a kong's tiles in a line."
                 )
                 yield Doubt(DoubtKind.TILE_COUNT, message, tuple(places[tile] for tile in tiles))
+
+
+def _winning_rivals(best: Selection, tile: Detection) -> list[Tile]:
+    """People photograph wins, so a near miss puts even a remote second reading in question."""
+    if best.hand.size != WINNING_SIZE or best.is_complete or tile.is_bonus:
+        return []
+    rivals = (rival for rival in rival_faces(tile, best.faces[tile]) if rival not in BONUS_TILES)
+    return [rival for rival in rivals if replace(best, faces={**best.faces, tile: rival}).is_complete]
 
 
 def membership_doubts(selections: list[Selection], places: dict[Detection, int]) -> Iterator[Doubt]:

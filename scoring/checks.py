@@ -37,8 +37,7 @@ def context_fault(
     hand: Hand, context: Context, *, flowers_are_replaced: bool = False, earthly_draw: bool = False
 ) -> Verdict | None:
     """The options are where the systems differ: a flower's replacement, and South's first draw."""
-    if context.winning_tile is not None and context.winning_tile not in hand.concealed:
-        tile = context.winning_tile
+    if (tile := context.known_winning_tile()) is not None and tile not in hand.concealed:
         return _bad(
             f"The winning tile {tile} is not among the concealed tiles.", f"暗牌中沒有食糊的那張 {tile}。"
         )

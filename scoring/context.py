@@ -72,3 +72,7 @@ class Context(NamedTuple):
     horses: Tiles = ()
     kongs: tuple[Kong, ...] = ()
     loser_scores: tuple[tuple[Wind, int], ...] = ()
+
+    def known_winning_tile(self) -> Tile | None:
+        """For a check that has no need to know: reading `winning_tile` has every tile tried in turn."""
+        return self.winning_tile

@@ -57,6 +57,9 @@ class _Watched:
     def __init__(self, known: dict[str, Any], read: set[str]) -> None:
         vars(self).update(known, _read=read)
 
+    def known_winning_tile(self) -> Any:
+        return vars(self).get("winning_tile")
+
     def __getattr__(self, fact: str) -> None:
         vars(self)["_read"].add(fact)
 

@@ -135,6 +135,14 @@ def test_a_face_up_kong_in_the_row_may_be_of_either_kind():
     assert read(row("234m567p3458888s55z")).layouts == ("234m567p345s55z [8888s]", "234m567p345s55z (8888s)")
 
 
+def test_one_back_beside_a_pung_may_be_a_shadow():
+    assert not read(row("234m567p345s55z_888sx")).sure
+
+
+def test_a_winning_tile_beyond_two_alike_makes_no_kong():
+    assert read(row("234m567p345s55z88s") + row("8s", 11, -1.7)).hand == "234m567p345888s55z"
+
+
 def test_a_kong_with_every_tile_face_down():
     assert read(row("234m567p345s55z_xxxx")).hand == "234m567p345s55z (xxxx)"
 

@@ -21,7 +21,7 @@ _SURE_FACE, _SURE_BONUS = 0.85, 0.95
 _SURE_TILE, _SURE_IN_ROW = 0.75, 0.4
 _WORTH_NAMING = 0.01
 _TILE_SIZED = 0.15  # how near to one tile width a gap must be
-_MAYBE_BONUS, _UNREAD = 0.15, 0.4
+_MAYBE_BONUS, _LIKELY_BONUS, _UNREAD = 0.15, 0.45, 0.4
 _BESIDE, _NEAR = 1.7, 6  # between centres, in tile widths
 
 
@@ -69,6 +69,9 @@ def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt
             if (meld := best.meld(tiles)) and not meld.is_well_formed:
                 message = f"{format_tiles(meld.tiles)} lies like a meld, but is none."
                 yield Doubt(DoubtKind.FACE, message, tuple(places[tile] for tile in tiles))
+            elif sum(not tile.faces for tile in tiles) == 1:
+                message = "A pung may be a kong with one tile face down. Turn two face down, or none."
+                yield Doubt(DoubtKind.TILE_COUNT, message, tuple(places[tile] for tile in tiles))
             elif meld and not meld.is_chow and 0.6 * STACKED < stacking(tiles) < 1.4 * STACKED:
                 message = (
                     f"A fourth {meld.tiles[0]} may lie on top of the three. Lay a kong's tiles in a line."
@@ -99,7 +102,11 @@ def membership_doubts(selections: list[Selection], places: dict[Detection, int])
 def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[Detection]:
     """Tiles that no layout can settle, however clearly the search chose."""
     others = [
-        tile for tile in everything if tile not in best.tiles and tile.faces and tile.presence > _SURE_TILE
+        tile
+        for tile in everything
+        if tile not in best.tiles
+        and tile.faces
+        and tile.presence > (_LIKELY_BONUS if tile.is_bonus else _SURE_TILE)
     ]
     row = max((part.run for part in best.parts), key=lambda run: len(run.tiles))
     if len(others) == 1 and best.hand.size < WINNING_SIZE:  # however far away, it may be the winning tile

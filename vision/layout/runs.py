@@ -97,7 +97,13 @@ def _with_tops_lowered(tiles: list[Detection]) -> list[Detection]:
             )
             # A claimed tile turned sideways is out of line too, but pushes its neighbours apart.
             upright = 0.8 < top.breadth(direction) / width < 1.17 and 1.5 < abs(span) / width < 2.2
-            if upright and abs(offset.real) < 0.45 * width and 0.12 < abs(offset.imag) / length < 0.7:
+            square = abs((direction**2).imag) < 0.55  # as rows are, once the photo has been turned
+            if (
+                upright
+                and square
+                and abs(offset.real) < 0.45 * width
+                and 0.12 < abs(offset.imag) / length < 0.7
+            ):
                 lowered[top] = replace(top, lift=top.lift + top.centre - middle)
     return [lowered.get(tile, tile) for tile in tiles]
 

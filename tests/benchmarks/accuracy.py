@@ -35,7 +35,7 @@ CHANGES = {
     "as the page uploads them": lambda image: as_uploaded(image),
 }
 # Seeds below these were looked at in development.
-SCENES, SPOILED = range(12_000, 13_000), range(20_600, 20_900)
+SCENES, SPOILED = range(13_000, 14_000), range(20_900, 21_200)
 
 
 def jpeg(image, quality=90):

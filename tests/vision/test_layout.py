@@ -121,6 +121,7 @@ def test_the_tile_set_apart_is_the_winning_tile(place):
         row("234m_567p_345s_888s_55z"),  # five clusters
         row("234m567p55z") + row("345888s", 0, -2),  # two similar rows
         row("23m567p345s55z") + row("888s4m", 0, -2),  # the winning tile touches what may be a meld
+        row("234m567p5z") + row("345888s5z", 0, -2),  # two rows of one length
         row("234m567p345s55z  888s"),  # one narrow gap
     ],
 )

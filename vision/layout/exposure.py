@@ -53,7 +53,8 @@ def _is_unclear(part: Part, rows: list[Part]) -> bool:
 
 def _maybe_melds(row: Part, selection: Selection) -> list[Tiles]:
     """Sets at an end of some loose tiles, where something hints that they may be melds."""
-    if len(row.loose) < max(len(part.loose) for part in selection.parts) and selection.is_complete:
+    rivalled = any(part is not row and len(part.loose) >= len(row.loose) for part in selection.parts)
+    if rivalled and selection.is_complete:
         # Away from the main row, a meld may have the winning tile or the pair against it.
         return max(_leading_sets(row.loose, selection), _leading_sets(row.loose[::-1], selection), key=len)
     # One or two narrow gaps, unlike the others, may be where the melds begin.

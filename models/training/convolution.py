@@ -5,6 +5,7 @@ of what is tuned.
 """
 
 import platform
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -29,7 +30,8 @@ def accelerate(net: nn.Module) -> None:
 
 
 def _forward(layer: nn.Conv2d, features: Tensor) -> Tensor:
-    output: Tensor = _Convolution.apply(_packed(features), _packed(layer.weight), layer.stride[0]).float()
+    convolve: Callable[..., Tensor] = _Convolution.apply  # untyped in older releases of torch
+    output = convolve(_packed(features), _packed(layer.weight), layer.stride[0]).float()
     return output if layer.bias is None else output + layer.bias[:, None, None]
 
 

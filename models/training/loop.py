@@ -47,7 +47,7 @@ def fit(
     gently: bool = False,
 ) -> None:
     """Carries on from `checkpoint` if it exists. Fitting `gently` keeps what the network already knows."""
-    net.train().to(memory_format=torch.channels_last)
+    net.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
     peak_rate = _GENTLE_RATE if gently else _PEAK_RATE
     for layer in net.modules():
         if gently and isinstance(layer, torch.nn.BatchNorm2d):

@@ -18,6 +18,7 @@ from sikwu.datasets.render.art import load_art
 from sikwu.datasets.render.hands import one_short, random_hand, spoiled
 from sikwu.datasets.render.scenes import hand_scene
 from sikwu.models.runtime import SHIPPED, load_models
+from sikwu.scoring.tiles import Tile
 from sikwu.vision import read
 from sikwu.vision.decode import decode
 from sikwu.vision.faces import read_faces
@@ -67,7 +68,10 @@ def changed_photos(data, models, pool):
 
 @cache
 def shared_art(data):
-    return load_art(data / "faces", data / "art")
+    art = load_art(data / "faces", data / "art")
+    # This crop shows an 8p, so a scene that used it would have a false truth.
+    del art.photographed[Tile.M8][sorted(data.glob("faces/8m/*")).index(data / "faces/8m/133.jpg")]
+    return art
 
 
 def rendered_scene(data, seed, size=(1600, 1200), change=None):

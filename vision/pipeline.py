@@ -34,4 +34,4 @@ def read(
         play = Play(house, understood({"joker_indicator": joker_indicator}, house).get("joker"))
     data = photo if isinstance(photo, bytes) else Path(photo).read_bytes()
     seen = survey(data, models if isinstance(models, Models) else load_models(Path(models or SHIPPED)))
-    return arrange(seen.runs, seen.frame, play, blurred=seen.blurred)
+    return arrange(seen.runs, seen.frame, play, blurred=seen.blurred, open_ends=seen.open_ends)

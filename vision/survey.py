@@ -10,6 +10,7 @@ from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.crops import boxed_crop, is_inked, sharpness, stands_out
 from sikwu.vision.decode import Photo, decode
 from sikwu.vision.detection import Box, Detection
+from sikwu.vision.edges import open_ends
 from sikwu.vision.faces import read_crops, read_faces
 from sikwu.vision.find import Boxes, find_again, find_tiles
 from sikwu.vision.frame import Frame, slant_of_rows
@@ -29,6 +30,7 @@ class Survey:
     runs: list[Run]
     frame: Frame
     blurred: bool
+    open_ends: frozenset[Detection]
     photo: Photo
 
     @property
@@ -52,7 +54,8 @@ def survey(data: bytes, models: Models, *, square_rows: bool = True) -> Survey:
     boxes = find_again(view, boxes, models.finder, frame.slant)
     detections = _read_boxes(view, boxes, photo, models.reader)
     runs = mended_runs(detections, partial(_look_at, view, photo, frame, models.reader))
-    return Survey(runs, frame, _is_blurred(view, boxes), photo)
+    ends = frozenset(open_ends(runs, view, frame, photo.reduction))
+    return Survey(runs, frame, _is_blurred(view, boxes), ends, photo)
 
 
 def _read_boxes(view: Pixels, boxes: Boxes, photo: Photo, reader: Network) -> list[Detection]:

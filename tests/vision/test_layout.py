@@ -187,11 +187,27 @@ def test_a_tile_beyond_the_row_may_be_one_of_the_discards():
 
 @pytest.mark.parametrize(
     "placed",
-    [row("27m567p345888s55z") + row("4m", 6, -9), row("235m568p346s") + row("19m147z", 2, -2)],
+    [row("23m567p345888s55z") + row("9m", 6, -12), row("235m568p346s") + row("19m147z", 2, -2)],
     ids=["the only other tile", "a second row"],
 )
 def test_what_completes_no_win_may_or_may_not_belong(placed):
     assert kinds(read(placed)) == {"membership"}
+
+
+def test_a_far_tile_is_no_winning_tile_to_a_hand_that_is_not_ready():
+    assert read(row("27m567p345888s55z") + row("4m", 6, -12)).sure
+
+
+def test_the_only_tile_on_the_table_wins_if_it_completes_the_hand():
+    hand = row("23m567p345888s55z") + row("4m", 12, -7)
+    assert (read(hand).hand, read(hand).sure) == ("234m567p345888s55z", True)
+    assert not read(hand + row("1z", 2, -9)).sure
+
+
+@pytest.mark.parametrize(("stray", "sure"), [("5z", True), ("6z", False)])
+def test_a_pale_patch_beyond_a_hand_that_is_not_ready_is_no_tile(stray, sure):
+    reading = read(row("27m567p345888s11z") + row(stray, 12, -5))
+    assert (reading.hand, reading.sure) == ("27m567p345888s11z", sure)
 
 
 def test_a_missed_tile_shows_as_a_gap():

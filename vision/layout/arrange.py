@@ -1,5 +1,7 @@
 """From detections to a reading."""
 
+from collections.abc import Container
+
 from sikwu.scoring.hand import WINNING_SIZE
 from sikwu.scoring.notation import format_hand
 from sikwu.scoring.tiles import Tile
@@ -7,6 +9,7 @@ from sikwu.vision.detection import Detection
 from sikwu.vision.frame import Frame
 from sikwu.vision.layout import doubts
 from sikwu.vision.layout.exposure import layouts
+from sikwu.vision.layout.membership import membership_doubts
 from sikwu.vision.layout.play import ANY_PLAY, Play
 from sikwu.vision.layout.runs import Run
 from sikwu.vision.layout.search import search
@@ -14,7 +17,14 @@ from sikwu.vision.layout.selection import Selection
 from sikwu.vision.reading import FACE_DOWN, Alternative, Doubt, DoubtKind, Reading, ReadTile, Role
 
 
-def arrange(runs: list[Run], frame: Frame, play: Play = ANY_PLAY, *, blurred: bool = False) -> Reading:
+def arrange(
+    runs: list[Run],
+    frame: Frame,
+    play: Play = ANY_PLAY,
+    *,
+    blurred: bool = False,
+    open_ends: Container[Detection] = (),
+) -> Reading:
     width, height = frame.width, frame.height
     ordered = [tile for run in runs for tile in (run.tiles if run.direction.real >= 0 else run.tiles[::-1])]
     selections = search(runs, play)
@@ -26,9 +36,9 @@ def arrange(runs: list[Run], frame: Frame, play: Play = ANY_PLAY, *, blurred: bo
     found = [
         *[doubts.BLUR] * blurred,
         *doubts.count_doubts(best),
-        *doubts.frame_doubts(best, places, frame),
+        *doubts.frame_doubts(best, places, frame, open_ends),
         *doubts.face_doubts(best, places),
-        *doubts.membership_doubts(selections, places),
+        *membership_doubts(selections, places),
     ]
     if unclear:
         message = "The photo does not show which sets were exposed. Lay melds well apart from the row."

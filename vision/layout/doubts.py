@@ -1,11 +1,11 @@
-"""Every reason not to be sure of a reading."""
+"""Doubts about the count of a hand's tiles, their faces and the edge of the photo."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from itertools import combinations
 
 from sikwu.scoring.hand import WINNING_SIZE
-from sikwu.scoring.notation import format_hand, format_tiles
+from sikwu.scoring.notation import format_tiles
 from sikwu.scoring.tiles import BONUS_TILES, Tile
 from sikwu.vision.detection import Detection
 from sikwu.vision.frame import Frame
@@ -18,11 +18,9 @@ BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone
 
 # A misread playing tile seldom leaves a win, but a misread bonus tile always does.
 _SURE_FACE, _SURE_BONUS = 0.85, 0.95
-_SURE_TILE, _SURE_IN_ROW = 0.75, 0.4
+SURE_TILE, SURE_IN_ROW = 0.75, 0.4
 _WORTH_NAMING = 0.01
 _TILE_SIZED = 0.15  # how near to one tile width a gap must be
-_MAYBE_BONUS, _LIKELY_BONUS, _UNREAD = 0.15, 0.45, 0.4
-_BESIDE, _NEAR = 1.7, 6  # between centres, in tile widths
 
 
 def rival_faces(tile: Detection, chosen: Tile) -> list[Tile]:
@@ -56,7 +54,7 @@ def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt
             message = f"A tile was read as {face}, but may be {' or '.join(rivals) or 'another'}."
         elif winning := _winning_rivals(best, tile):
             message = f"A tile was read as {face}, but the hand would win if it were {winning[0]}."
-        elif tile.presence < (_SURE_IN_ROW if tile in enclosed else _SURE_TILE):
+        elif tile.presence < (SURE_IN_ROW if tile in enclosed else SURE_TILE):
             message = f"What was read as {face} may not be a tile."
         else:
             continue
@@ -87,65 +85,20 @@ def _winning_rivals(best: Selection, tile: Detection) -> list[Tile]:
     return [rival for rival in rivals if replace(best, faces={**best.faces, tile: rival}).is_complete]
 
 
-def membership_doubts(selections: list[Selection], places: dict[Detection, int]) -> Iterator[Doubt]:
-    best, *rivals = selections
-    rivals = [rival for rival in rivals if _holding(rival) != _holding(best)][:3]
-    disputed = {tile for rival in rivals for tile in rival.tiles ^ best.tiles}
-    disputed.update(_borderline(best, places))
-    if rivals or disputed:
-        named = " ".join(sorted(str(tile.tile) for tile in disputed if tile.faces)) or "a kong"
-        message = f"It is unclear whether the hand includes {named}. Move other tiles away from it."
-        hands = tuple(dict.fromkeys(format_hand(rival.hand) for rival in rivals))
-        yield Doubt(DoubtKind.MEMBERSHIP, message, tuple(sorted(places[tile] for tile in disputed)), hands)
-
-
-def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[Detection]:
-    """Tiles that no layout can settle, however clearly the search chose."""
-    others = [
-        tile
-        for tile in everything
-        if tile not in best.tiles
-        and tile.faces
-        and tile.presence > (_LIKELY_BONUS if tile.is_bonus else _SURE_TILE)
-    ]
-    row = max((part.run for part in best.parts), key=lambda run: len(run.tiles))
-    if len(others) == 1 and best.hand.size < WINNING_SIZE:  # however far away, it may be the winning tile
-        yield from others
-    for part in best.parts:
-        second_row = len(part.loose) > 1 and part.run is not row and not row.is_in_line(part.run)
-        if second_row and not best.is_complete:
-            yield from part.loose  # a second row for which only the count vouches
-        if not any(tile.faces for tile in part.tiles):  # a kong, or the end of a wall
-            yield from part.tiles
-        if others and len(part.loose) == len(part.tiles) == 1 and row.nearest(part.run)[0] in row.tiles[1:-1]:
-            yield from part.tiles  # beyond the row's middle, where discards fall too
-        # A tile that touches the hand may be meant as part of it, a flower is never a discard,
-        # and a face that cannot be read may be a flower.
-        for tile in others:
-            reach = _NEAR if tile.bonus_share > _MAYBE_BONUS else _BESIDE * (1 + (tile.belief < _UNREAD))
-            near = (
-                part.run.distance(tile, own) < reach and 0.8 < tile.side / own.side < 1.45
-                for own in part.tiles
-            )
-            if tile not in part.run.tiles and any(near):  # the search has weighed the run's own ends
-                yield tile
-
-
-def _holding(selection: Selection) -> tuple[object, ...]:
-    """Its tiles, however they are grouped."""
-    hand = selection.hand
-    return hand.playing_tiles, hand.bonus, hand.size
-
-
-def frame_doubts(best: Selection, places: dict[Detection, int], frame: Frame) -> Iterator[Doubt]:
-    """A hand one tile short may go on past the frame, and so may a run of bonus tiles."""
+def frame_doubts(
+    best: Selection, places: dict[Detection, int], frame: Frame, open_ends: Container[Detection]
+) -> Iterator[Doubt]:
+    """A short hand may go on past the frame, and so may bonus tiles, or a pung that is really a kong."""
     short = best.hand.size < WINNING_SIZE
     cut = []
     for part in best.parts:
         tiles, direction = [tile for tile in part.run.tiles if tile in part.tiles], part.run.direction
+        pungs = [one for one in part.sets if len(one) == 3 and len({tile.tile for tile in one}) == 1]
         for end, outwards in ((tiles[0], -direction), (tiles[-1], direction)):
-            beyond = end.centre + outwards * end.side * part.run.width_share * 0.75
-            if (short or end.is_bonus) and not frame.holds(beyond):
+            tight = not frame.holds(end.centre + outwards * end.side * part.run.width_share * 0.75)
+            goes_on = end in open_ends and (short or end.is_bonus or any(end in pung for pung in pungs))
+            # A winning tile or a flower need not touch the row, so a strip of table does not rule it out.
+            if goes_on or (tight and (end.is_bonus or best.is_ready)):
                 cut.append(places[end])
     if cut:
         message = "The hand reaches the edge of the photo and may go on past it. Leave some table round it."

@@ -1,12 +1,12 @@
 """A choice of parts as the player's hand, with a face for each tile that the rules allow."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
 from sikwu.scoring.hand import WINNING_SIZE, Hand, Meld
-from sikwu.scoring.tiles import BONUS_TILES, Tile
+from sikwu.scoring.tiles import BONUS_TILES, PLAYING_TILES, Tile
 from sikwu.vision.detection import MOST_MISREAD_COST, Detection
 from sikwu.vision.layout.parts import STACKED, Part, Tiles, stacking
 from sikwu.vision.layout.play import Play
@@ -41,6 +41,13 @@ class Selection:
     @cached_property
     def is_complete(self) -> bool:
         return self.play.is_complete(self.hand)
+
+    @cached_property
+    def is_ready(self) -> bool:
+        """One tile from a win."""
+        hand = self.hand
+        drawn = (replace(hand, concealed=(*hand.concealed, tile)) for tile in PLAYING_TILES)
+        return hand.size == WINNING_SIZE - 1 and any(map(self.play.is_complete, drawn))
 
     def meld(self, tiles: Tiles) -> Meld | None:
         shown = sorted(self.faces[tile] for tile in tiles if tile.faces)

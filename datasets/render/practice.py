@@ -1,4 +1,4 @@
-"""Crowded tables for training: rows, heaps, walls and accessories, from any angle."""
+"""Tables for training: rows, heaps, lone tiles, walls and accessories, from any angle."""
 
 import numpy as np
 from numpy.random import Generator
@@ -11,16 +11,18 @@ from sikwu.datasets.render.table import Table
 from sikwu.scoring.tiles import BONUS_TILES, TILES, Tiles
 
 _SIZE = (672, 512)
+_SPARSE = 0.25  # of scenes. A finder that sees only crowds overlooks a lone flower or winning tile
 
 
 def practice_scene(art: Art, rng: Generator, tiles: Tiles = TILES) -> LabelledPhoto:
     table = Table(art, rng)
     tilt, tile_width = 66 * rng.random(), rng.uniform(42, 80)
     reach = _SIZE[0] / tile_width / 2
-    y = -reach * 0.9
+    y, sparse = -reach * 0.9, rng.random() < _SPARSE
     while y < reach * 1.1:
-        band = pick((_row, _row, _row, _row, _row, _heap, _heap, _wall, _accessories), rng)
-        y += band(table, y, reach, tilt, tiles) + pick((0, 0.3, 1), rng) * rng.random()
+        bands = (_row, _row, _row, _row, _row, _heap, _heap, _wall, _accessories)
+        band = pick((_loners, _loners, _loners, _loners, _row, _accessories) if sparse else bands, rng)
+        y += band(table, y, reach, tilt, tiles) + (2 if sparse else pick((0, 0.3, 1), rng)) * rng.random()
     yaw = rng.normal(0, 9) if rng.random() < 0.65 else rng.uniform(-55, 55)
     rotation = turn(2, rng.normal(0, 4)) @ turn(0, -tilt) @ turn(2, yaw)
     camera = Camera(_SIZE, rotation, reach * rng.uniform(2.2, 6), tile_width)
@@ -40,8 +42,9 @@ def _row(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> flo
         width = table.length if sideways else 1
         centre = (x + width / 2, y + table.length / 2 + rng.normal(0, 0.04 * untidiness))
         table.lay(None if rng.random() < 0.08 else tile, *centre, degrees + 90 * sideways, facing=facing)
-        if not standing and rng.random() < 0.015:  # a kong's fourth tile
-            table.lay(tile, *centre, rng.normal(0, 8) + pick((0, 90), rng), level=1)
+        if not standing and rng.random() < 0.025:  # a kong's fourth tile, or a winning tile at rest
+            top, rise = pick(((tile, 0), (pick(tiles, rng), rng.uniform(-1, 1))), rng)
+            table.lay(top, centre[0], centre[1] + rise, rng.normal(0, 8) + pick((0, 90), rng), level=1)
         x += width + abs(rng.normal(0, 0.03 * untidiness)) + (rng.random() < 0.08) * rng.uniform(0.2, 1.5)
     if not standing and rng.random() < 0.15:
         table.add_rack(y - 0.45)
@@ -58,6 +61,18 @@ def _heap(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> fl
                 None if rng.random() < 0.07 else pick(tiles, rng), spot[0], spot[1], rng.uniform(0, 360)
             )
     return 3.2
+
+
+def _loners(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> float:
+    rng = table.rng
+    x = -reach + rng.uniform(0, 2.5)
+    while x < reach:
+        count = pick((1, 1, 1, 1, 2, 3), rng)
+        degrees = rng.uniform(0, 360) if count == 1 and rng.random() < 0.6 else rng.normal(0, 3)
+        for place in range(count):
+            table.lay(None if rng.random() < 0.05 else pick(tiles, rng), x + place, y + 0.85, degrees)
+        x += count + rng.uniform(0.8, 3.5)
+    return 1.7
 
 
 def _wall(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> float:

@@ -21,12 +21,15 @@ Batch = dict[str, torch.Tensor]
 _WINDOW, _WINDOWS = 160, 16
 _TILE_SIDES = (16, 66)  # in a window, in pixels
 _CROPS = 128
-_RENDERED_WINDOWS, _RENDERED_CROPS = 0.5, 0.62
+_RENDERED_WINDOWS, _RENDERED_CROPS = 0.56, 0.66
 _DECOY_CROPS, _MISPLACED_CROPS = 0.04, 0.012
 # What rendered scenes are dealt from. Like pips side by side hide the seam, and a blank face shows nothing.
 _HARD_TO_FIND = TILES + TILES[Tile.P2 : Tile.EAST] + (Tile.WHITE,) * 7
-_HARD_TO_READ = TILES + TILES[Tile.PLUM :] + (Tile.M1, Tile.S1, Tile.S1, Tile.WHITE)
-_UPRIGHT, _UPRIGHT_BONUS = 0.3, 0.7
+_HARD_TO_READ = TILES + TILES[Tile.PLUM :] * 2 + (Tile.M1, Tile.S1, Tile.S1, Tile.S1, Tile.WHITE)
+_UPRIGHT, _UPRIGHT_BONUS = 0.3, 0.58
+_MOST_LEAN = np.radians(55)  # one of a crop's four quarter turns always leans less than this
+_ANSWERS = np.eye(NOT_A_TILE + 1, dtype=np.float32)
+_SOME_BONUS = _ANSWERS[Tile.PLUM : NOT_A_TILE].mean(0)
 _SCENES_AT_HAND = 300
 _LEGIBLE_EDGES = (28, 52)  # in pixels
 
@@ -67,9 +70,10 @@ class Sampler:
     def crops(self, step: int) -> Batch:
         rng = np.random.default_rng([self._seed, step])
         images, answers = zip(*(self._crop(step, rng) for _ in range(_CROPS)), strict=True)
-        return {"images": torch.from_numpy(np.stack(images)), "cls": torch.tensor(answers)}
+        return {"images": torch.from_numpy(np.stack(images)), "cls": torch.from_numpy(np.stack(answers))}
 
-    def _crop(self, step: int, rng: Generator) -> tuple[Pixels, int]:
+    def _crop(self, step: int, rng: Generator) -> tuple[Pixels, Floats]:
+        """A crop, and the probabilities that the reader should give it."""
         while True:
             real = False
             if self._decoys and rng.random() < _DECOY_CROPS:
@@ -89,9 +93,13 @@ class Sampler:
             if (answer := _answer(label)) is not None and _mostly_inside(label, photo):
                 if rng.random() < _MISPLACED_CROPS:
                     label, answer = _misplaced(label, rng), NOT_A_TILE
-                crop = _jittered_crop(photo.pixels, label, rng)
-                least_detail = 0.62 if label.tile in BONUS_TILES else 0.45
-                return degrade(restyle(crop, rng) if real else crop, rng, least_detail), answer
+                crop, lean = _jittered_crop(photo.pixels, label, rng)
+                is_bonus = label.tile in BONUS_TILES
+                crop = degrade(restyle(crop, rng) if real else crop, rng, 0.62 if is_bonus else 0.45)
+                # Asked to read small numerals every way up, the reader guesses boldly. Taught to abstain,
+                # it shows which turn to believe. A real label does not say which way is up.
+                abstains = is_bonus and not real and lean > _MOST_LEAN
+                return crop, _SOME_BONUS if abstains else _ANSWERS[answer]
 
     def _some_scene(self, first: int, tiles: Tiles, rng: Generator) -> LabelledPhoto:
         """The range of scenes slides as training goes, so each is rendered once and used often."""
@@ -136,7 +144,8 @@ def _extent(corners: Floats, view: Floats) -> Floats:
     return extent
 
 
-def _jittered_crop(pixels: Pixels, label: Label, rng: Generator) -> Pixels:
+def _jittered_crop(pixels: Pixels, label: Label, rng: Generator) -> tuple[Pixels, float]:
+    """The crop, and how far from upright it shows the label, in radians."""
     # One way up gets most of the practice, as a doubtful tile is read at every quarter turn.
     upright = rng.random() < (_UPRIGHT_BONUS if label.tile in BONUS_TILES else _UPRIGHT)
     across, down = label.corners[1] - label.corners[0]
@@ -144,7 +153,8 @@ def _jittered_crop(pixels: Pixels, label: Label, rng: Generator) -> Pixels:
     extent = _extent(label.corners, view) * np.exp(rng.normal(0, 0.05, 2) + rng.normal(0, 0.04))
     view = view * (CROP_SIDE / (1 + 2 * CROP_MARGIN) / extent)[:, None]
     centre = label.corners.mean(0) + rng.normal(0, 0.035, 2) * np.ptp(label.corners, axis=0)
-    return warp(pixels, view, centre, CROP_SIDE)
+    lean = abs(np.angle(complex(*view @ (across, down))))
+    return warp(pixels, view, centre, CROP_SIDE), float(lean)
 
 
 def _window(photo: LabelledPhoto, real: bool, rng: Generator) -> tuple[Pixels, Floats]:

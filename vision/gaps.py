@@ -15,6 +15,7 @@ from sikwu.vision.layout.runs import OVERLAP, Run, find_runs
 _ROUNDS, _MOST_RUNS, _MOST_BOXES = 3, 7, 14
 _SOUND, _BELIEVED = 0.6, 0.8
 _MISSHAPEN = 1.22  # times its neighbours' width or height, either way
+_HALF = 0.85  # of a tile's side; half of a dots tile reads as a sound, smaller tile
 _PRESENCE = 0.85  # as only the reader vouches for such a tile
 
 
@@ -29,7 +30,8 @@ def mended_runs(detections: list[Detection], look: Callable[[list[Box]], list[De
         for guess in (guess for run in _rows(runs) for guess in _neighbours(run, sound)):
             # A doubtful tile that is boxed well stays doubtful: a retry would only pick the bolder reading.
             placed = (tile.centre for tile in detections if tile.faces and tile not in misshapen)
-            if not _is_near(guess, [*tried, *placed], 0.17) and not any(_covers(one, guess) for one in sound):
+            taken = (_covers(tile, guess) and tile.side > _HALF * guess.side for tile in sound)
+            if not _is_near(guess, [*tried, *placed], 0.17) and not any(taken):
                 boxes.append(guess.box)
                 tried.append(guess.centre)
         found: list[Detection] = []

@@ -173,6 +173,25 @@ def test_a_long_row_is_not_trimmed_to_a_win():
     assert (reading.hand, kinds(reading)) == ("234m567p345888s55777z", {"tile_count"})
 
 
+def test_discards_that_line_up_are_not_taken_for_a_short_row():
+    discards = [
+        (code, 1.35 * place, -6)
+        for place, code in enumerate(["8s", "3m", "8p", "4z", "3s", "9m", "7m", "1z"])
+    ]
+    assert (
+        read(row("123m77s_678p") + row("234m_666z", 0, -2) + discards).hand == "123m77s [234m] [678p] [666z]"
+    )
+
+
+def test_a_ready_hand_takes_no_tile_from_beyond_that_it_is_not_waiting_for():
+    reading = read(row("23m567p345888s55z") + row("9p", 12, -3))
+    assert (reading.hand, kinds(reading)) == ("23m567p345888s55z", {"membership"})
+
+
+def test_a_back_beyond_a_flower_makes_no_kong():
+    assert read(row("234m567p345s55z_888s2fx")).hand == "234m567p345s55z [888s] 2f"
+
+
 def test_a_faint_stray_is_no_flower():
     assert read([*row("234m567p345888s55z"), ("3f", 4, -3, 0.3)]).hand == "234m567p345888s55z"
 
@@ -259,11 +278,14 @@ def test_the_search_is_bounded_on_a_full_table_of_like_tiles():
     assert (len(reading.tiles), reading.sure) == (200, False)
 
 
-@pytest.mark.parametrize("fault", ["missed", "two in one box", "end missed"])
+@pytest.mark.parametrize("fault", ["missed", "two in one box", "end missed", "two halves"])
 def test_a_row_is_mended_where_the_reader_sees_tiles(fault):
     truth = [detection(*tile) for tile in row("234m567p345888s55z")]
     wide = Detection(truth[9].box[:2] + truth[10].box[2:], 0.7, truth[9].faces)
+    x0, y0, x1, y1 = truth[0].box
+    halves = [Detection((x0, y, x1, y + LENGTH / 2), 0.99, truth[5].faces) for y in (y0, (y0 + y1) / 2)]
     found = {
+        "two halves": halves + truth[1:],
         "missed": truth[:5] + truth[7:],
         "two in one box": [*truth[:9], wide, *truth[11:]],
         "end missed": truth[1:],

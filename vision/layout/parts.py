@@ -21,6 +21,7 @@ _ALL_FACE_DOWN = 1.5  # four backs may as well be the end of a wall
 _ONE_FACE_DOWN = 1.5  # and one back may be the shadow of a pung
 _WIND_INDICATOR = 0.5
 _STRAY_BACK, _CLEAR_BACK = 2.5, 0.7
+_CLOSE_SET, _SCATTERED = 1.1, 3.0
 _MOST_KONG_PLACES = 7
 _CLOSE_SORT = 0.05
 
@@ -47,11 +48,9 @@ def parts_of(run: Run) -> list[Part]:
     for kept, trimming in _trimmed(run.tiles):
         for bonus, sorting in _bonus_choices(kept):
             playing = tuple(tile for tile in kept if tile not in bonus)
-            # Backs beside nothing but flowers can be no kong, so nothing is lost by leaving them out.
-            cost = sorting + trimming * (1 if _face_up(playing) or not bonus else 0.3)
             for part in (*_as_sets(run, playing), *_as_row(run, playing)):
                 if part.size or bonus:
-                    parts.append(replace(part, bonus=bonus, cost=part.cost + cost))
+                    parts.append(replace(part, bonus=bonus, cost=part.cost + sorting + trimming))
     return sorted(parts, key=lambda part: part.cost)[:12]
 
 
@@ -108,8 +107,8 @@ def _end_choices(tiles: Tiles) -> list[tuple[int, float]]:
     if tiles[0].tile is Tile.EAST and tiles[1].is_bonus:
         return [(0, 0), (1, _WIND_INDICATOR)]
     backs = list(takewhile(lambda tile: not tile.faces, tiles[:-1]))
-    if backs:  # a shadow, or the end of a wall
-        return [(0, 0), (len(backs), _stray_cost(backs))]
+    if backs:  # a shadow, or the end of a wall. Next to a flower they can be no part of a kong
+        return [(0, 0), (len(backs), _stray_cost(backs) * (0.3 if tiles[len(backs)].is_bonus else 1))]
     presence = tiles[0].presence
     if presence > 0.9:
         return [(0, 0)]
@@ -138,7 +137,12 @@ def _as_row(run: Run, tiles: Tiles) -> Iterator[Part]:
             if loose and len(used) == 4 * count:
                 cost = sum(set_cost(kong) + _KONG_IN_ROW * (len(_face_up(kong)) == 4) for kong in kongs)
                 backs = [tile for tile in tiles if not tile.faces and tile not in used]
-                yield Part(run, loose, kongs, cost=cost + _stray_cost(backs))
+                yield Part(run, loose, kongs, cost=cost + _stray_cost(backs) + _scatter_cost(run))
+
+
+def _scatter_cost(run: Run) -> float:
+    """A hand's tiles are pushed together, and discards that happen to line up are not."""
+    return min(4 * len(run.tiles) * max(run.spacing - _CLOSE_SET, 0), _SCATTERED)
 
 
 def _stray_cost(backs: list[Detection]) -> float:

@@ -42,6 +42,11 @@ class Run:
         )
 
     @cached_property
+    def spacing(self) -> float:
+        """About 1 where most of its tiles touch."""
+        return median([_reach(*pair) for pair in pairwise(self.tiles)] or [1])
+
+    @cached_property
     def gaps(self) -> list[float]:
         return [self.distance(first, second) - 1 for first, second in pairwise(self.tiles)]
 

@@ -13,6 +13,7 @@ from sikwu.vision.layout.play import Play
 
 # Together with MOST_MISREAD_COST, this bounds how far the hope of a win can sway a reading.
 _NOT_WINNING = 2.5
+_IDLE_TILE = 0.8
 _WRONG_SIZE = 7.0
 _IMPOSSIBLE = 4.0  # for a fifth copy or a malformed meld
 _MOST_RECONSIDERED = 4
@@ -67,7 +68,18 @@ def size_cost(size: int) -> float:
 
 def select(parts: tuple[Part, ...], cost: float, play: Play) -> Selection:
     """Gives the tiles the faces that best suit both the reader and the rules."""
-    return min(_readings(parts, cost, play), key=lambda selection: selection.cost)
+    best = min(_readings(parts, cost, play), key=lambda selection: selection.cost)
+    return replace(best, cost=best.cost + _IDLE_TILE) if _has_idle_tile(best) else best
+
+
+def _has_idle_tile(selection: Selection) -> bool:
+    """A tile off the row that a ready hand is not waiting for, and so more likely a discard."""
+    parts = selection.parts
+    if selection.hand.size != WINNING_SIZE or selection.is_complete:
+        return False
+    row = max(parts, key=lambda part: len(part.loose)).run
+    rest = tuple(part for part in parts if part.size != 1 or row.is_in_line(part.run))
+    return replace(selection, parts=rest).is_ready
 
 
 def _readings(parts: tuple[Part, ...], cost: float, play: Play) -> Iterator[Selection]:

@@ -31,7 +31,12 @@ def read_faces(pixels: Pixels, xyxy: Floats, reader: Network) -> Floats:
     crops = tile_crops(pixels, xyxy)
     readings, sizes = read_crops(crops, reader), areas(xyxy)
     hand_sized = sizes > _LEAST_AREA * np.median(sizes[:_HAND])
-    doubtful = np.flatnonzero(_unsettled(readings) & hand_sized)[:_MOST_SECOND_LOOKS]
+    unsettled = _unsettled(readings) & hand_sized
+    # A bonus tile can only be read upright, so doubtful discards must not use up its turns.
+    bonus = readings[:, Tile.PLUM : NOT_A_TILE].sum(1) > 0.5
+    doubtful = np.concatenate(
+        [np.flatnonzero(unsettled & sort)[:_MOST_SECOND_LOOKS] for sort in (bonus, ~bonus)]
+    )
     # The reader knows a face best the right way up, so the turn that it is surest of counts for most.
     weights = _certainty(readings)
     sums = readings * weights

@@ -18,7 +18,7 @@ MAX_TILES = 200  # a whole set is 144
 _FIRST_SIDE, _LARGEST_SIDE = 512, 1280
 _GOOD_TILE_SIDES, _BEST_TILE_SIDE = (23, 58), 34  # in the finder's input, in pixels
 _MOST_VOTES = 15 * MAX_TILES
-_LEAST_SCORE = 0.12  # low, because the reader has the last word on what is a tile
+_LEAST_SCORE = 0.08  # low, because the reader has the last word on what is a tile
 _CLEAR_SCORE = 0.5
 _SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps
 

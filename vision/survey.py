@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from sikwu.models.runtime import CROP_SIDE, NOT_A_TILE, Models, Network
+from sikwu.scoring.tiles import Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.crops import boxed_crop, is_inked, sharpness, stands_out
 from sikwu.vision.decode import Photo, decode
@@ -19,6 +20,7 @@ from sikwu.vision.layout.runs import Run
 
 _LEAST_PRESENCE = 0.2
 _LEAST_FACE_UP, _LEAST_FACE_DOWN = 0.06, 0.35
+_PLAIN_FACE = 0.99
 _LEAST_TILE_SIDE = 0.7 * CROP_SIDE
 _BLURRED = 0.14
 
@@ -79,7 +81,9 @@ def _weighed(xyxy: Floats, face_up: float, face_down: float, reading: Floats) ->
     if face_down > max(face_up, _LEAST_FACE_DOWN) and is_face < 0.5:
         return Detection((x0, y0, x1, y1), face_down)
     # The finder's score is an overlap, not a probability: it gives a plain tile about 0.85.
-    presence = is_face * min(max(face_up, face_down) / 0.6, 1)
+    # It gives a lone tile far less, so less will do where the reader plainly sees an inked face.
+    plain = is_face > _PLAIN_FACE and reading.argmax() != Tile.WHITE
+    presence = is_face * min(max(face_up, face_down) / (0.3 if plain else 0.6), 1)
     if presence < _LEAST_PRESENCE:
         return None
     return Detection((x0, y0, x1, y1), presence, tuple((reading[:NOT_A_TILE] / is_face).tolist()))

@@ -192,6 +192,10 @@ def test_a_back_beyond_a_flower_makes_no_kong():
     assert read(row("234m567p345s55z_888s2fx")).hand == "234m567p345s55z [888s] 2f"
 
 
+def test_a_bird_in_line_with_a_win_may_be_a_flower():
+    assert kinds(read(row("234m567p345888s55z__1s"))) == {"membership"}
+
+
 def test_a_faint_stray_is_no_flower():
     assert read([*row("234m567p345888s55z"), ("3f", 4, -3, 0.3)]).hand == "234m567p345888s55z"
 

@@ -17,7 +17,7 @@ NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the
 BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone still and add light.")
 
 # A misread playing tile seldom leaves a win, but a misread bonus tile always does.
-_SURE_FACE, _SURE_BONUS = 0.85, 0.95
+_SURE_FACE, _SURE_BONUS = 0.85, 0.9
 SURE_TILE, SURE_IN_ROW = 0.75, 0.4
 _WORTH_NAMING = 0.01
 _TILE_SIZED = 0.15  # how near to one tile width a gap must be

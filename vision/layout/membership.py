@@ -7,6 +7,7 @@ from sikwu.scoring.notation import format_hand
 from sikwu.scoring.tiles import Tile
 from sikwu.vision.detection import Detection
 from sikwu.vision.layout.doubts import SURE_IN_ROW, SURE_TILE
+from sikwu.vision.layout.runs import Run
 from sikwu.vision.layout.selection import Selection
 from sikwu.vision.reading import Doubt, DoubtKind
 
@@ -69,9 +70,11 @@ def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[De
         if others and len(part.loose) == len(part.tiles) == 1 and row.nearest(part.run)[0] in row.tiles[1:-1]:
             yield from part.tiles  # beyond the row's middle, where discards fall too
         # A tile that touches the hand may be meant as part of it, a flower is never a discard,
-        # and a face that cannot be read may be a flower.
+        # and a face that cannot be read may be a flower, as may a bird in line with the row.
         for tile in others:
-            reach = _NEAR if tile.bonus_share > _MAYBE_BONUS else _BESIDE * (1 + (tile.belief < _UNREAD))
+            bird = tile.tile is Tile.S1 and part.run is row and row.is_in_line(Run((tile,), row.width_share))
+            maybe_bonus = bird or tile.bonus_share > _MAYBE_BONUS
+            reach = _NEAR if maybe_bonus else _BESIDE * (1 + (tile.belief < _UNREAD))
             near = (
                 part.run.distance(tile, own) < reach and 0.8 < tile.side / own.side < 1.45
                 for own in part.tiles

@@ -36,7 +36,7 @@ CHANGES = {
     "as the page uploads them": lambda image: as_uploaded(image),
 }
 # Seeds below these were looked at in development.
-SCENES, SPOILED = range(13_000, 14_000), range(20_900, 21_200)
+SCENES, SPOILED = range(14_000, 15_000), range(21_200, 21_500)
 
 
 def jpeg(image, quality=90):

@@ -196,6 +196,10 @@ def test_a_bird_in_line_with_a_win_may_be_a_flower():
     assert kinds(read(row("234m567p345888s55z__1s"))) == {"membership"}
 
 
+def test_a_winning_tile_far_beyond_the_row_may_be_one_of_the_discards():
+    assert not read(row("23m567p345888s55z") + row("4m", 0, -4) + row("1z", 11, -8)).sure
+
+
 def test_a_faint_stray_is_no_flower():
     assert read([*row("234m567p345888s55z"), ("3f", 4, -3, 0.3)]).hand == "234m567p345888s55z"
 

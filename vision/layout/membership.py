@@ -11,7 +11,7 @@ from sikwu.vision.layout.runs import Run
 from sikwu.vision.layout.selection import Selection
 from sikwu.vision.reading import Doubt, DoubtKind
 
-_MAYBE_BONUS, _LIKELY_BONUS, _UNREAD = 0.15, 0.45, 0.4
+_MAYBE_BONUS, _LIKELY_BONUS, _UNREAD = 0.15, 0.3, 0.4
 _BESIDE, _WELL_AWAY, _NEAR = 1.7, 2.5, 6  # between centres, in tile widths
 _LOOKALIKE = Tile.WHITE  # any pale patch may pass for one
 
@@ -67,8 +67,10 @@ def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[De
             yield from part.loose  # a second row for which only the count vouches
         if not any(tile.faces for tile in part.tiles):  # a kong, or the end of a wall
             yield from part.tiles
-        if others and len(part.loose) == len(part.tiles) == 1 and row.nearest(part.run)[0] in row.tiles[1:-1]:
-            yield from part.tiles  # beyond the row's middle, where discards fall too
+        alone = len(part.loose) == len(part.tiles) == 1
+        far = not row.is_in_line(part.run) and row.gap_to(part.run) > _WELL_AWAY
+        if others and alone and (far or row.nearest(part.run)[0] in row.tiles[1:-1]):
+            yield from part.tiles  # well beyond the row, or beyond its middle, where discards fall too
         # A tile that touches the hand may be meant as part of it, a flower is never a discard,
         # and a face that cannot be read may be a flower, as may a bird in line with the row.
         for tile in others:

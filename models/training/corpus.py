@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from sikwu.datasets.annotations import Annotated, agree, boxes_of, paired
 from sikwu.datasets.formats import read_labelled
 from sikwu.datasets.labels import Kind, Label, LabelledPhoto
@@ -12,6 +14,8 @@ from sikwu.models.runtime import Models
 from sikwu.models.training.rehearsal import rehearsal_art
 from sikwu.models.training.repair import repaired, without_misfiled
 from sikwu.scoring import InputError
+from sikwu.vision.boxes import overlaps
+from sikwu.vision.find import find_again, find_tiles
 from sikwu.vision.survey import survey
 
 _KEPT_ASIDE = 5  # one photo in this many
@@ -70,6 +74,16 @@ def accuracy(photos: list[Annotated], models: Models) -> Accuracy:
             raise InputError("bad_dataset", f"{photo.image}: {error}") from error
         pairs += [pair for pair in paired(photo.boxes, found) if pair[0]]
     return Accuracy(len(pairs), sum(box is not None for _, box in pairs), sum(agree(*pair) for pair in pairs))
+
+
+def share_found(photos: list[Annotated], models: Models) -> float:
+    """By the finder alone: a reader that does not know a design takes some of its tiles for no tile."""
+    hits: list[bool] = []
+    for photo in map(Annotated.loaded, photos):
+        found = find_again(photo.pixels, find_tiles(photo.pixels, models.finder), models.finder).xyxy
+        if faces := [label.xyxy for label in photo.labels if label.kind is Kind.FACE]:
+            hits += (overlaps(np.array(faces), found).max(1, initial=0) > 0.5).tolist()
+    return sum(hits) / max(len(hits), 1)
 
 
 def _labelled(data: Path) -> list[Annotated]:

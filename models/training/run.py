@@ -15,7 +15,7 @@ import torch
 
 from sikwu.models.runtime import CORES, FORMAT, MANIFEST, load_models
 from sikwu.models.training.convolution import accelerate
-from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art
+from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art, share_found
 from sikwu.models.training.loop import Budget, Status, fit
 from sikwu.models.training.networks import NETWORKS, Finder, Net
 from sikwu.models.training.samples import Sampler
@@ -23,7 +23,7 @@ from sikwu.scoring import InputError
 
 _CHECKPOINTS = "checkpoints"
 _EXAMPLE_BATCHES = 8
-_FINDS_ENOUGH = 0.96  # of the labelled tiles, for fine-tuning to leave the finder as it is
+_FINDS_ENOUGH = 0.9  # of the labelled tiles, for fine-tuning to spare the finder, which forgets easily
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,8 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> tuple[
         for kind in NETWORKS:
             kind().load(recipe.start)  # so that a bad folder fails now, and not in a worker
     corpus, aside = gather_own(recipe.data) if recipe.is_tuning else (gather(recipe.data, helper), [])
-    if helper and aside and not recipe.only:
-        known = accuracy(corpus.annotated, helper)
-        if known.found > _FINDS_ENOUGH * known.tiles:
-            networks.remove(Finder)
+    if helper and aside and not recipe.only and share_found(corpus.annotated, helper) > _FINDS_ENOUGH:
+        networks.remove(Finder)
     before = accuracy(aside, helper) if helper and aside else None
     record.parent.mkdir(parents=True, exist_ok=True)
     record.write_text(settings)

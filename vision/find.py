@@ -67,6 +67,11 @@ def find_again(view: Pixels, first: Boxes, finder: Network, slant: float = 0) ->
     return _look(view, min(max(view.shape) * _BEST_TILE_SIDE / side, _LARGEST_SIDE), finder)
 
 
+def find_unturned(pixels: Pixels, finder: Network) -> Boxes:
+    """Both looks, on pixels that are neither turned nor decoded again between them."""
+    return find_again(pixels, find_tiles(pixels, finder), finder)
+
+
 def _look(pixels: Pixels, long_side: float, finder: Network) -> Boxes:
     full = np.array(pixels.shape[1::-1])
     size = np.maximum(np.rint(full * long_side / full.max() / FINDER_STEP), 1).astype(int) * FINDER_STEP

@@ -15,7 +15,7 @@ from sikwu.models.training.rehearsal import rehearsal_art
 from sikwu.models.training.repair import repaired, without_misfiled
 from sikwu.scoring import InputError
 from sikwu.vision.boxes import overlaps
-from sikwu.vision.find import find_again, find_tiles
+from sikwu.vision.find import find_unturned
 from sikwu.vision.survey import survey
 
 _KEPT_ASIDE = 5  # one photo in this many
@@ -80,7 +80,7 @@ def share_found(photos: list[Annotated], models: Models) -> float:
     """By the finder alone: a reader that does not know a design takes some of its tiles for no tile."""
     hits: list[bool] = []
     for photo in map(Annotated.loaded, photos):
-        found = find_again(photo.pixels, find_tiles(photo.pixels, models.finder), models.finder).xyxy
+        found = find_unturned(photo.pixels, models.finder).xyxy
         if faces := [label.xyxy for label in photo.labels if label.kind is Kind.FACE]:
             hits += (overlaps(np.array(faces), found).max(1, initial=0) > 0.5).tolist()
     return sum(hits) / max(len(hits), 1)

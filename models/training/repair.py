@@ -13,13 +13,13 @@ from sikwu.scoring.tiles import BONUS_TILES, Tile
 from sikwu.vision.arrays import Floats
 from sikwu.vision.boxes import areas, intersections
 from sikwu.vision.faces import read_faces
-from sikwu.vision.find import Boxes, find_again, find_tiles
+from sikwu.vision.find import Boxes, find_unturned
 
 _FOUND, _READ = 0.3, 0.8  # the least scores at which the finder and the reader are believed
 
 
 def repaired(photo: LabelledPhoto, models: Models) -> LabelledPhoto:
-    found = find_again(photo.pixels, find_tiles(photo.pixels, models.finder), models.finder)
+    found = find_unturned(photo.pixels, models.finder)
     if not photo.labels:
         # The photo is known to hold no tile, so whatever looks like one is worth learning from.
         decoys = found.xyxy[found.face_up > found.face_down]

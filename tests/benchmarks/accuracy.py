@@ -22,7 +22,7 @@ from sikwu.scoring.tiles import Tile
 from sikwu.vision import read
 from sikwu.vision.decode import decode
 from sikwu.vision.faces import read_faces
-from sikwu.vision.find import find_again, find_tiles
+from sikwu.vision.find import find_unturned
 from sikwu.vision.layout.play import ANY_PLAY
 from sikwu.vision.survey import survey
 
@@ -107,7 +107,7 @@ def val_tiles(data, models, pool):
     """The reader alone, on each label's own box. A mark is widened to the found box round it."""
     tally, networks = defaultdict(Counter), load_models(models)
     for name, photo in ((one.image.stem, one.loaded()) for one in yolo.read(data / "boxes", "val")):
-        found = find_again(photo.pixels, find_tiles(photo.pixels, networks.finder), networks.finder).xyxy
+        found = find_unturned(photo.pixels, networks.finder).xyxy
         centres = (found[:, :2] + found[:, 2:]) / 2
         boxes = [
             found[np.linalg.norm(centres - label.corners.mean(0), axis=1).argmin()]

@@ -18,8 +18,7 @@ _AS_PALE = 0.65
 def open_ends(runs: list[Run], view: Pixels, frame: Frame, reduction: float) -> Iterator[Detection]:
     """End tiles near the edge, unless what shows beyond them is plainly not a tile."""
     for run in runs:
-        for end, outwards in ((run.tiles[0], -run.direction), (run.tiles[-1], run.direction)):
-            step = outwards * end.side * run.width_share
+        for end, step in run.ends(run.tiles):
             if not end.faces or frame.holds(end.centre + step * _BEYOND[-1]):
                 continue
             own, beyond = (

@@ -92,10 +92,9 @@ def frame_doubts(
     short = best.hand.size < WINNING_SIZE
     cut = []
     for part in best.parts:
-        tiles, direction = [tile for tile in part.run.tiles if tile in part.tiles], part.run.direction
         pungs = [one for one in part.sets if len(one) == 3 and len({tile.tile for tile in one}) == 1]
-        for end, outwards in ((tiles[0], -direction), (tiles[-1], direction)):
-            tight = not frame.holds(end.centre + outwards * end.side * part.run.width_share * 0.75)
+        for end, step in part.run.ends(part.tiles):
+            tight = not frame.holds(end.centre + step * 0.75)
             goes_on = end in open_ends and (short or end.is_bonus or any(end in pung for pung in pungs))
             # A winning tile or a flower need not touch the row, so a strip of table does not rule it out.
             if goes_on or (tight and (end.is_bonus or best.is_ready)):

@@ -1,6 +1,7 @@
 """Joins tiles into runs: straight lines of tiles with no clear gap."""
 
 from collections import defaultdict
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, permutations
@@ -52,6 +53,12 @@ class Run:
 
     def distance(self, first: Detection, second: Detection) -> float:
         return _step(first, second) / self.width_share
+
+    def ends(self, among: Container[Detection]) -> Iterator[tuple[Detection, complex]]:
+        """The first and last of its tiles that are `among` these, each with a step of one tile outwards."""
+        tiles = [tile for tile in self.tiles if tile in among]
+        for end, outwards in ((tiles[0], -self.direction), (tiles[-1], self.direction)):
+            yield end, outwards * end.side * self.width_share
 
     def nearest(self, other: "Run") -> tuple[Detection, Detection]:
         pairs = ((mine, theirs) for mine in self.tiles for theirs in other.tiles)

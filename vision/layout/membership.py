@@ -7,6 +7,7 @@ from sikwu.scoring.notation import format_hand
 from sikwu.scoring.tiles import Tile
 from sikwu.vision.detection import Detection
 from sikwu.vision.layout.doubts import SURE_IN_ROW, SURE_TILE
+from sikwu.vision.layout.parts import Part
 from sikwu.vision.layout.runs import Run
 from sikwu.vision.layout.selection import Selection
 from sikwu.vision.reading import Doubt, DoubtKind
@@ -18,10 +19,7 @@ _LOOKALIKE = Tile.WHITE  # any pale patch may pass for one
 
 def membership_doubts(selections: list[Selection], places: dict[Detection, int]) -> Iterator[Doubt]:
     best, *rivals = selections
-    rivals = [rival for rival in rivals if _holding(rival) != _holding(best)]
-    rivals = [one for one in rivals if not (_forgoes_a_win(one, best, places) or _adds_a_patch(one, best))][
-        :3
-    ]
+    rivals = [rival for rival in rivals if _is_worth_asking(rival, best, places)][:3]
     disputed = {tile for rival in rivals for tile in rival.tiles ^ best.tiles}
     disputed.update(_borderline(best, places))
     if rivals or disputed:
@@ -29,6 +27,12 @@ def membership_doubts(selections: list[Selection], places: dict[Detection, int])
         message = f"It is unclear whether the hand includes {named}. Move other tiles away from it."
         hands = tuple(dict.fromkeys(format_hand(rival.hand) for rival in rivals))
         yield Doubt(DoubtKind.MEMBERSHIP, message, tuple(sorted(places[tile] for tile in disputed)), hands)
+
+
+def _is_worth_asking(rival: Selection, best: Selection, everything: Iterable[Detection]) -> bool:
+    if _holding(rival) == _holding(best):
+        return False
+    return not (_forgoes_a_win(rival, best, everything) or _adds_a_patch(rival, best))
 
 
 def _forgoes_a_win(rival: Selection, best: Selection, everything: Iterable[Detection]) -> bool:
@@ -67,22 +71,27 @@ def _borderline(best: Selection, everything: Iterable[Detection]) -> Iterator[De
             yield from part.loose  # a second row for which only the count vouches
         if not any(tile.faces for tile in part.tiles):  # a kong, or the end of a wall
             yield from part.tiles
-        alone = len(part.loose) == len(part.tiles) == 1
-        far = not row.is_in_line(part.run) and row.gap_to(part.run) > _WELL_AWAY
-        if others and alone and (far or row.nearest(part.run)[0] in row.tiles[1:-1]):
-            yield from part.tiles  # well beyond the row, or beyond its middle, where discards fall too
-        # A tile that touches the hand may be meant as part of it, a flower is never a discard,
-        # and a face that cannot be read may be a flower, as may a bird in line with the row.
-        for tile in others:
-            bird = tile.tile is Tile.S1 and part.run is row and row.is_in_line(Run((tile,), row.width_share))
-            maybe_bonus = bird or tile.bonus_share > _MAYBE_BONUS
-            reach = _NEAR if maybe_bonus else _BESIDE * (1 + (tile.belief < _UNREAD))
-            near = (
-                part.run.distance(tile, own) < reach and 0.8 < tile.side / own.side < 1.45
-                for own in part.tiles
-            )
-            if tile not in part.run.tiles and any(near):  # the search has weighed the run's own ends
-                yield tile
+        if others and len(part.loose) == len(part.tiles) == 1 and _lies_where_discards_fall(part.run, row):
+            yield from part.tiles
+        # The search has weighed the run's own ends.
+        yield from (tile for tile in others if tile not in part.run.tiles and _may_join(tile, part, row))
+
+
+def _lies_where_discards_fall(lone: Run, row: Run) -> bool:
+    """Well beyond the row, or beyond its middle."""
+    far = not row.is_in_line(lone) and row.gap_to(lone) > _WELL_AWAY
+    return far or row.nearest(lone)[0] in row.tiles[1:-1]
+
+
+def _may_join(tile: Detection, part: Part, row: Run) -> bool:
+    """A tile that touches the hand may be meant as part of it, and a flower is never a discard."""
+    # A face that cannot be read may be a flower, as may a bird in line with the row.
+    bird = tile.tile is Tile.S1 and part.run is row and row.is_in_line(Run((tile,), row.width_share))
+    maybe_bonus = bird or tile.bonus_share > _MAYBE_BONUS
+    reach = _NEAR if maybe_bonus else _BESIDE * (1 + (tile.belief < _UNREAD))
+    return any(
+        part.run.distance(tile, own) < reach and 0.8 < tile.side / own.side < 1.45 for own in part.tiles
+    )
 
 
 def _holding(selection: Selection) -> tuple[object, ...]:

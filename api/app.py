@@ -18,12 +18,13 @@ from sikwu.api.schemas import (
     ReadRequest,
     ScoredPhoto,
 )
-from sikwu.models.runtime import CORES, SHIPPED, load_models
+from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.scoring import HouseRules, Score, Table, house_rules, score, table
 from sikwu.scoring.catalogue import Catalogue, catalogue
 from sikwu.scoring.groups import Grouping, grouping
 from sikwu.scoring.house import overlaid
 from sikwu.vision import Reading, read
+from sikwu.vision.cores import CORES
 
 _MOST_PHOTOS_AT_ONCE = 4  # more would add memory, not speed
 _PROBLEMS: dict[int | str, dict[str, Any]] = {

@@ -13,8 +13,8 @@ from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from sikwu.api.app import create_app
-from sikwu.models.runtime import CORES
 from sikwu.scoring import load_house_rules
+from sikwu.vision.cores import CORES
 
 _SETTINGS = "SIKWU_WORKER_SETTINGS"  # how a worker process learns the command's options
 _GRACE_SECONDS = 30

@@ -21,7 +21,6 @@ import onnxruntime
 SHIPPED = Path(__file__).parent / "weights"
 MANIFEST = "model.json"
 FORMAT = 1
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 FINDER_STEP = 16  # the finder's input is a multiple of this each way
 CROP_SIDE = 64
@@ -67,7 +66,10 @@ def _check_format(folder: Path) -> None:
 
 
 @cache
-def load_models(folder: Path, threads: int = min(CORES, 4)) -> Models:
+def load_models(folder: Path, threads: int | None = None) -> Models:
     """Each photo gets `threads`. These networks are too small to gain from more than four."""
+    from sikwu.vision.cores import CORES  # here, because `vision` imports this module
+
+    threads = threads or min(CORES, 4)
     _check_format(folder)
     return Models(Network(folder / "finder.onnx", threads), Network(folder / "reader.onnx", threads))

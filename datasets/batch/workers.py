@@ -12,8 +12,8 @@ from typing import TypeVar
 
 import cv2
 
-from sikwu.models.runtime import CORES
 from sikwu.scoring import InputError
+from sikwu.vision.cores import CORES
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")

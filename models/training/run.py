@@ -13,13 +13,14 @@ from pathlib import Path
 import cv2
 import torch
 
-from sikwu.models.runtime import CORES, FORMAT, MANIFEST, load_models
+from sikwu.models.runtime import FORMAT, MANIFEST, load_models
 from sikwu.models.training.convolution import accelerate
 from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art, share_found
 from sikwu.models.training.loop import Budget, Status, fit
 from sikwu.models.training.networks import NETWORKS, Finder, Net
 from sikwu.models.training.samples import Sampler
 from sikwu.scoring import InputError
+from sikwu.vision.cores import CORES
 
 _CHECKPOINTS = "checkpoints"
 _EXAMPLE_BATCHES = 8

@@ -3,6 +3,7 @@
 import io
 import math
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -10,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from sikwu.scoring import InputError
 from sikwu.vision.arrays import Pixels
+from sikwu.vision.metadata import stripped
 
 MAX_PIXELS = 210_000_000
 MAX_WHOLE_PIXELS = 65_000_000  # for all but a plain JPEG, which alone never needs every pixel in memory
@@ -21,12 +23,22 @@ WORKING_SIDE = 800
 
 _SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".heic", ".heif", ".hif", ".avif")
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
-_SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations that swap width and height
+_TURNS = {  # what each EXIF orientation needs
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_SIDEWAYS = [_TURNS[orientation] for orientation in (5, 6, 7, 8)]
 _LARGE_PIXELS, _one_large_at_a_time = 16_000_000, threading.Lock()
 
 pillow_heif.register_heif_opener()
 # Pillow's own guard would warn at 108 MP and refuse 200 MP, both of which phones send.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # complaints about odd EXIF
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +73,7 @@ def upright(data: bytes, long_side: int, spare: int = 1) -> tuple[Image.Image, i
     """`decode`, as a Pillow image and the original's width and height."""
     with opened(data) as image:
         width, height = image.size
-        is_jpeg = image.format in ("JPEG", "MPO")
-        whole = not is_jpeg or image.info.get("progressive", False)
+        whole = not is_plain_jpeg(image)
         if width * height > (MAX_WHOLE_PIXELS if whole else MAX_PIXELS):
             raise _too_large()
         long_side *= spare if whole else 1
@@ -70,20 +81,34 @@ def upright(data: bytes, long_side: int, spare: int = 1) -> tuple[Image.Image, i
         image.draft("RGB", (math.ceil(width * share), math.ceil(height * share)))
         with _one_large_at_a_time if whole and width * height > _LARGE_PIXELS else nullcontext():
             image.load()
-            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+            turn = turn_needed(image)
             reduced = _as_rgb(image, max(max(image.size) // long_side, 1))
             if reduced is not image:
                 image.close()
-        reduced.getexif()[ExifTags.Base.Orientation] = orientation
-        ImageOps.exif_transpose(reduced, in_place=True)
-        return (reduced, height, width) if orientation in _SIDEWAYS else (reduced, width, height)
+        turned = reduced if turn is None else reduced.transpose(turn)
+        return (turned, height, width) if turn in _SIDEWAYS else (turned, width, height)
+
+
+def is_plain_jpeg(image: Image.Image) -> bool:
+    return image.format == "JPEG" and "progressive" not in image.info
+
+
+def turn_needed(image: Image.Image) -> Image.Transpose | None:
+    """A photo whose orientation cannot be read is taken as it is stored."""
+    try:
+        return _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # Pillow reports odd EXIF with many exception types
+        return None
 
 
 @contextmanager
 def opened(data: bytes) -> Iterator[Image.Image]:
     """Whatever goes wrong while it is open is put down to the file."""
     try:
-        yield Image.open(io.BytesIO(data), formats=_FORMATS)
+        bare = stripped(data)
+        image = Image.open(io.BytesIO(bare.data), formats=_FORMATS)
+        image.info.update(bare.tags.items())
+        yield image
     except InputError:
         raise
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:

@@ -48,11 +48,36 @@ export function select(key, options, chosen, onpick) {
 
 export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
 
-/** Replaces a node's content, and keeps the keyboard's focus and any half-typed text. */
+let halfTyped = null; // the input whose text has not been committed
+addEventListener("input", ({ target }) => (halfTyped = target));
+addEventListener("change", () => (halfTyped = null), { capture: true });
+
+const ancestry = (node, root) => (node === root ? [] : [...ancestry(node.parentElement, root), node]);
+
+/** Replaces everything round the `kept` nodes, each inside the last, with what lies round their `twins`. */
+function replaceAround(kept, twins) {
+  kept.forEach((node, depth) => {
+    const siblings = [...twins[depth].parentNode.childNodes];
+    const place = siblings.indexOf(twins[depth]);
+    for (const other of [...node.parentNode.childNodes]) if (other !== node) other.remove();
+    node.before(...siblings.slice(0, place));
+    node.after(...siblings.slice(place + 1));
+  });
+}
+
+/**
+ * Replaces a node's content, and keeps the keyboard's focus. A text field with the focus is never replaced:
+ * a copy would lose the caret, and would not report text that was typed before it was made.
+ */
 export function redraw(node, ...children) {
+  const fresh = h("div", {}, h("div", { class: "stack" }, children));
   const active = node.contains(document.activeElement) ? document.activeElement : null;
-  node.replaceChildren(h("div", { class: "stack" }, children));
-  const again = active?.dataset.key && node.querySelector(`[data-key="${CSS.escape(active.dataset.key)}"]`);
-  if (again && active.matches("input:not([type=checkbox])")) again.value = active.value;
-  if (again) again.focus({ preventScroll: true });
+  const twin = active?.dataset.key && fresh.querySelector(`[data-key="${CSS.escape(active.dataset.key)}"]`);
+  if (twin && active.matches("input:not([type=checkbox])")) {
+    if (active !== halfTyped && active.value !== twin.value) active.value = twin.value;
+    replaceAround(ancestry(active, node), ancestry(twin, fresh));
+  } else {
+    node.replaceChildren(...fresh.childNodes);
+    if (twin) twin.focus({ preventScroll: true });
+  }
 }

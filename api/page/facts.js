@@ -1,29 +1,18 @@
 // Asks what the server's questions list, and offers each system's own inputs.
 
 import { button, card, choices, field, h, select } from "./dom.js";
+import { EVENTS, isOffered } from "./events.js";
 import { playerAt } from "./game.js";
+import { codesIn } from "./notation.js";
 import { amount } from "./result.js";
 import { otherSeats, rescore, setFacts } from "./scoring.js";
 import { setHouseRule } from "./settings.js";
 import { closeSheet, openSheet } from "./sheet.js";
-import { newHand, option, state, system, takes } from "./state.js";
+import { isStale, newHand, option, state, system, takes } from "./state.js";
 import { tile, tileButton } from "./tiles.js";
 import { local, t, tileName } from "./words.js";
 
 const WINDS = ["east", "south", "west", "north"];
-// Each rare event, and the pattern that it earns.
-const EVENTS = {
-  last_tile: "last_tile",
-  robbing_kong: "robbing_kong",
-  kong_replacement: "kong_replacement",
-  double_kong: "double_kong",
-  heavenly: "heavenly_hand",
-  earthly: "earthly_hand",
-  human: "human_hand",
-  original_call: "original_call",
-  manual_limit: "manual_limit",
-  joker_discarded: "joker_discarded",
-};
 
 const question = (id) => state.hand.score?.questions.find((one) => one.id === id);
 const seatName = (seat) => playerAt(seat)?.name ?? t(seat);
@@ -50,7 +39,7 @@ function winningTileRow() {
 
 function meldsRow() {
   const drawn = (meld) => {
-    const codes = [...meld.matchAll(/(\d+)(\w)/g)].flatMap(([, ranks, suit]) => [...ranks].map((rank) => rank + suit));
+    const codes = codesIn(meld);
     return h("span", { class: "strip" }, (meld[0] === "(" ? ["x", ...codes.slice(2), "x"] : codes).map(tile));
   };
   const options = question("melds").answers.map(({ value }) => ({ value, label: value === "none" ? t("noMelds") : value.split(" ").map(drawn) }));
@@ -104,9 +93,8 @@ export function eventsCard() {
   const { facts } = state.hand;
   const event = ([fact, id]) => {
     const pattern = system().patterns.find((one) => one.id === id);
-    const played = takes(fact) && (option(id) ?? true) && (fact !== "joker_discarded" || facts.joker_indicator);
     const toggle = () => setFacts({ [fact]: !facts[fact] });
-    return played && button(fact, toggle, { "aria-pressed": Boolean(facts[fact]) }, local(pattern));
+    return isOffered(fact) && button(fact, toggle, { "aria-pressed": Boolean(facts[fact]) }, local(pattern));
   };
   return card(
     null,
@@ -174,7 +162,7 @@ export function losersCard() {
 
 export function loserBanner() {
   const { facts, score } = state.hand;
-  const usable = score?.valid && !score.questions.length && !state.scoring;
+  const usable = score?.valid && !score.questions.length && !isStale();
   const back = () => {
     if (usable) state.winnersHand.losers[facts.seat] = score.total;
     Object.assign(state, { hand: state.winnersHand, winnersHand: null });

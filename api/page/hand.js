@@ -1,36 +1,58 @@
 // The hand as tiles that can be corrected, and the doubts about it.
 
 import { button, card, h } from "./dom.js";
-import { edited, tilesOf } from "./scoring.js";
+import { fillGaps, isWhole, tilesOf } from "./layouts.js";
+import { lastingFacts } from "./retake.js";
+import { edited } from "./scoring.js";
 import { closeSheet, openSheet } from "./sheet.js";
 import { state } from "./state.js";
 import { tile, tileButton } from "./tiles.js";
 import { t, tileName } from "./words.js";
 
 const MOST_TILES = 26; // four kongs, a pair and every bonus tile
+const UNREADABLE = 0.2; // below this confidence, as under glare or a finger, a face is only a guess
 const isHeld = ({ kind }) => kind === "set" || kind === "loose";
 const tileSeenAt = (place) => tilesOf(state.hand).find(({ seen }) => seen === place);
 
+const isUnchecked = (place) => !state.hand.checkedPlaces.has(place);
+
 export function openDoubts() {
-  const { reading, checked, meldsChecked } = state.hand;
-  const settled = ({ kind, tiles }) =>
-    (kind === "melds" && meldsChecked) || (kind === "face" && tiles.every((place) => tileSeenAt(place)?.checked ?? true));
-  return checked || !reading ? [] : reading.doubts.filter((doubt) => !settled(doubt));
+  const { reading, checked, layouts } = state.hand;
+  const isOpen = ({ kind, tiles }) => {
+    if (kind === "melds") return layouts.length > 0;
+    return !checked && (kind !== "face" || !tiles.length || tiles.some(isUnchecked));
+  };
+  return reading?.doubts.filter(isOpen) ?? [];
 }
 
-const isDoubted = ({ seen }) => openDoubts().some(({ kind, tiles }) => kind !== "melds" && tiles.includes(seen));
+const placesOf = (doubts) => [...new Set(doubts.flatMap(({ tiles }) => tiles))].filter(isUnchecked).sort((a, b) => a - b);
+
+/** The places in the reading of the tiles that the player should look at. */
+export const doubtedPlaces = () => placesOf(openDoubts().filter(({ kind }) => kind !== "melds"));
+
+const unreadablePlaces = () =>
+  placesOf(openDoubts().filter(({ kind }) => kind === "face")).filter((place) => state.hand.reading.tiles[place].confidence < UNREADABLE);
+
+function markChecked(tiles) {
+  for (const { seen } of tiles) if (seen !== undefined) state.hand.checkedPlaces.add(seen);
+}
 
 function add(added) {
   if (tilesOf(state.hand).length >= MOST_TILES) return;
-  state.hand.groups.push({ kind: "loose", tiles: [{ ...added, checked: true }] });
+  state.hand.groups.push({ kind: "loose", tiles: [added] });
+  markChecked([added]);
+  fillGaps(state.hand, added);
   edited();
 }
 
 function remove(removed) {
-  for (const group of state.hand.groups.filter(({ tiles }) => tiles.includes(removed))) {
+  const { hand } = state;
+  for (const group of hand.groups.filter(({ tiles }) => tiles.includes(removed))) {
     group.tiles = removed.code === "x" ? [] : group.tiles.filter((one) => one !== removed);
-    if (group.tiles.length < 3 || group.kind === "concealed_kong") group.kind = "loose";
+    if (!isWhole(group)) group.kind = "loose";
   }
+  markChecked([removed]);
+  if (!tilesOf(hand).length) Object.assign(hand, { facts: lastingFacts(hand.facts, Boolean(state.winnersHand)), losers: {}, layouts: [] });
   edited();
 }
 
@@ -40,6 +62,7 @@ function declare(codes) {
     return tiles.splice(tiles.findIndex((one) => one.code === code), 1)[0];
   };
   state.hand.groups.push({ kind: "exposed", tiles: codes.map(take) });
+  state.hand.layouts = [];
   edited();
 }
 
@@ -65,14 +88,15 @@ function changeTile(changed) {
   const then = (act) => (value) => (closeSheet(), act(value));
   const onpick = then((code) => {
     const all = group.kind === "concealed_kong" ? group.tiles : [changed];
-    all.forEach((one) => Object.assign(one, { code, checked: true }));
+    for (const one of all) one.code = code;
+    markChecked(all);
     edited();
   });
   const seen = state.hand.reading?.tiles[changed.seen];
   const likely = new Set([changed.code, seen?.tile, ...(seen?.alternatives ?? []).map((one) => one.tile)]);
   const sets = isHeld(group) && !state.scoring ? state.hand.declarable.filter((codes) => codes.includes(changed.code)) : [];
   openSheet(() => ({
-    title: t("changeTile", tileName(changed.code)),
+    title: unreadablePlaces().includes(changed.seen) ? t("whichTile") : t("changeTile", tileName(changed.code)),
     onpick,
     above: [
       h(
@@ -94,7 +118,7 @@ function toggle(group) {
   const next = { set: "exposed", exposed: kong ? "concealed_kong" : "set", concealed_kong: "exposed" }[group.kind];
   const flip = () => {
     group.kind = next;
-    state.hand.meldsChecked = true;
+    state.hand.layouts = [];
     edited();
   };
   const codes = group.tiles.map(({ code }) => code);
@@ -105,10 +129,13 @@ function toggle(group) {
 export function handCard() {
   const { groups, facts, score } = state.hand;
   const winning = groups.filter(isHeld).flatMap(({ tiles }) => tiles).findLast(({ code }) => code === facts.winning_tile);
+  const [doubted, unreadable] = [doubtedPlaces(), unreadablePlaces()];
   const drawn = (one) => {
-    const marks = [isDoubted(one) && ["?", "doubted"], one === winning && ["★", "winning"], one.code === score?.joker && ["✱", "joker"]].filter(Boolean);
+    const isDoubted = doubted.includes(one.seen);
+    const marks = [isDoubted && ["?", "doubted"], one === winning && ["★", "winning"], one.code === score?.joker && ["✱", "joker"]].filter(Boolean);
     const label = [tileName(one.code), ...marks.map(([, name]) => t(name))].join(", ");
-    const properties = { "aria-label": label, "data-tile": one.code, class: isDoubted(one) ? "doubted" : "" };
+    const look = unreadable.includes(one.seen) ? "doubted unreadable" : isDoubted ? "doubted" : "";
+    const properties = { "aria-label": label, "data-tile": one.code, class: look };
     const badge = marks.length > 0 && h("b", { class: "badge" }, marks.map(([sign]) => sign));
     return tileButton(`tile-${tilesOf(state.hand).indexOf(one)}`, one.code, () => changeTile(one), properties, badge);
   };
@@ -130,23 +157,28 @@ export function doubtsCard() {
   const doubts = openDoubts();
   if (!doubts.length) return null;
   const { reading } = state.hand;
+  const unreadable = unreadablePlaces();
   const about = (place) => {
     const [own, code] = [tileSeenAt(place), reading.tiles[place].tile];
-    if (own) return tileButton(`doubt-${place}`, own.code, () => changeTile(own));
+    if (own) return tileButton(`doubt-${place}`, own.code, () => changeTile(own), { class: unreadable.includes(place) ? "unreadable" : "" });
     const label = { "aria-label": `${t("add")}: ${tileName(code)}` };
     return code !== "x" && tileButton(`doubt-${place}`, code, () => add({ code, seen: place }), label, h("b", { class: "badge" }, "+"));
   };
-  const line = (kind) => {
-    const places = new Set(doubts.filter((doubt) => doubt.kind === kind).flatMap(({ tiles }) => tiles));
-    const tiles = kind === "face" || kind === "membership" ? [...places].slice(0, 7).map(about) : [];
-    return h("li", {}, t(`doubt.${kind}`), tiles.length > 0 && h("div", { class: "row" }, tiles));
+  const line = (kind, places = []) => h("li", {}, t(`doubt.${kind}`), places.length > 0 && h("div", { class: "row" }, places.map(about)));
+  const lines = (kind) => {
+    if (kind !== "face" && kind !== "membership") return line(kind);
+    const places = placesOf(doubts.filter((doubt) => doubt.kind === kind));
+    if (kind === "membership" || !unreadable.length) return line(kind, places);
+    const misread = places.filter((place) => !unreadable.includes(place));
+    return [line("unreadable", unreadable), misread.length > 0 && line(kind, misread)];
   };
-  const accept = () => ((state.hand.checked = true), edited());
+  const accept = () => ((state.hand.checked = true), state.changed());
+  const acceptable = doubts.some(({ kind }) => kind !== "melds");
   const found = tilesOf(state.hand).length > 0;
   return h(
     "section",
     { class: "card warning", "data-testid": "doubts" },
-    h("div", { class: "spread" }, h("h2", {}, "⚠ ", t(found ? "notSure" : "noHand")), found && !state.hand.layouts.length && button("accept", accept, {}, t("looksRight"))),
-    h("ul", {}, [...new Set(doubts.map(({ kind }) => kind))].map(line)),
+    h("div", { class: "spread" }, h("h2", {}, "⚠ ", t(found ? "notSure" : "noHand")), found && acceptable && button("accept", accept, {}, t("looksRight"))),
+    h("ul", {}, [...new Set(doubts.map(({ kind }) => kind))].map(lines)),
   );
 }

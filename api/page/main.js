@@ -5,9 +5,10 @@ import { button, card, h, redraw } from "./dom.js";
 import { eventsCard, flowersRow, guangdongCard, loserBanner, losersCard, questionsCard } from "./facts.js";
 import { gameView, loadTable, tableLine } from "./game.js";
 import { addTiles, doubtsCard, handCard } from "./hand.js";
+import { tilesOf } from "./layouts.js";
 import { photoCard } from "./photo.js";
 import { patternsCard, paymentsCard, summary, totalCard, waitsCard } from "./result.js";
-import { rescore, scorePhoto, startHand, tilesOf } from "./scoring.js";
+import { rescore, scorePhoto, startHand } from "./scoring.js";
 import { settingsView } from "./settings.js";
 import { drawSheet } from "./sheet.js";
 import { fail, loadStored, state, system, takes } from "./state.js";
@@ -101,9 +102,10 @@ addEventListener("storage", () => (loadStored(), (ready = connect())));
 // A redraw between a press and its release would swallow the tap, as when leaving a number field.
 let pressed = false;
 let pending = false;
-addEventListener("pointerdown", () => (pressed = true));
+let release;
+addEventListener("pointerdown", () => (clearTimeout(release), (pressed = true)));
 for (const event of ["pointerup", "pointercancel"]) {
-  addEventListener(event, () => setTimeout(() => ((pressed = false), pending && state.changed()), 60));
+  addEventListener(event, () => (release = setTimeout(() => ((pressed = false), pending && state.changed()), 60)));
 }
 state.changed = () => {
   pending = pressed && document.activeElement.tagName !== "SELECT";

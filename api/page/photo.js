@@ -1,7 +1,7 @@
 // The photo, with what was made of each thing in it.
 
 import { card, h, svg } from "./dom.js";
-import { openDoubts } from "./hand.js";
+import { doubtedPlaces } from "./hand.js";
 import { state } from "./state.js";
 import { t } from "./words.js";
 
@@ -13,12 +13,12 @@ export function photoCard() {
   if (!photo && !reading) return null;
   if (!reading) return card(null, h("img", { class: "photo", src: photo, alt: t("photo") }));
   const { width, height, tiles } = reading;
-  const doubted = new Set(openDoubts().flatMap((doubt) => (doubt.kind === "melds" ? [] : doubt.tiles)));
+  const doubted = doubtedPlaces();
   const size = Math.max(width, height) / 26;
   const mark = ({ box: [x, y, right, bottom], role }, place) =>
     svg("g", { class: `mark ${role}` },
       svg("rect", { x, y, width: right - x, height: bottom - y }),
-      svg("text", { x: (x + right) / 2, y: y - size / 6, "font-size": size }, doubted.has(place) ? "?" : SIGNS[role]));
+      svg("text", { x: (x + right) / 2, y: y - size / 6, "font-size": size }, doubted.includes(place) ? "?" : SIGNS[role]));
   const key = (role) =>
     h("span", {},
       svg("svg", { viewBox: "0 0 20 20", class: `mark ${role}`, "aria-hidden": true }, svg("rect", { x: 2, y: 2, width: 16, height: 16 })),

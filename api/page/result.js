@@ -3,7 +3,7 @@
 import { button, card, h } from "./dom.js";
 import { playerAt, record } from "./game.js";
 import { openDoubts } from "./hand.js";
-import { state } from "./state.js";
+import { isStale, state } from "./state.js";
 import { tile } from "./tiles.js";
 import { local, number, t } from "./words.js";
 
@@ -15,7 +15,7 @@ const hasTotal = (score) => score.valid || score.patterns.length > 0;
 /** What a screen reader says when the score changes. */
 export function summary() {
   const { score } = state.hand;
-  if (!score || state.scoring) return "";
+  if (!score || isStale()) return "";
   const total = hasTotal(score) && `${score.questions.length ? t("atLeast") : ""} ${amount(score.total)}`;
   return [total, local(score, "message"), openDoubts().length && t("notSure")].filter(Boolean).join(". ");
 }
@@ -34,7 +34,7 @@ export function totalCard() {
   const names = [...new Set(score.patterns.map((pattern) => local(pattern)))].join(" · ");
   return h(
     "section",
-    { class: `card total ${score.valid ? "" : "invalid"}`, "aria-busy": state.scoring },
+    { class: `card total ${score.valid ? "" : "invalid"}`, "aria-busy": isStale() },
     hasTotal(score) &&
       h("p", { class: "figure" }, score.questions.length > 0 && h("small", {}, t("atLeast")),
         h("strong", { "data-testid": "total" }, String(score.total)), h("small", {}, t(`unit.${score.unit}`, ""))),
@@ -78,7 +78,7 @@ export function paymentsCard() {
   const row = ({ payer, payee, amount: paid, cause }) =>
     line([t("pays", name(payer), name(payee)), cause === "kong" && ` (${t("kong")})`], number(paid));
   const named = score.payments.every(({ payer, payee }) => playerAt(payer) && playerAt(payee));
-  const ready = facts.seat && named && score.payments.length > 0 && !score.questions.length && !state.scoring;
+  const ready = facts.seat && named && score.payments.length > 0 && !score.questions.length && !isStale();
   return card(
     t("payments"),
     h("ul", { class: "lines", "data-testid": "payments" }, score.payments.map(row)),

@@ -1,22 +1,15 @@
 // Sends the hand to the server whenever it changes. All judging of it happens there.
 
 import { call } from "./api.js";
+import { EVENTS, isOffered } from "./events.js";
+import { layOut, pruneLayouts, regroup, tilesOf, writtenLayouts } from "./layouts.js";
+import { isDeclared } from "./notation.js";
+import { isRetake, lastingFacts } from "./retake.js";
 import { fail, houseRules, newHand, option, state, system, takes } from "./state.js";
 
 const UPLOAD_SIDE = 1600;
-const BRACKETS = { exposed: "[]", concealed_kong: "()" };
 
 let latest = 0; // an answer to any earlier request is stale
-
-export const tilesOf = (hand) => hand.groups.flatMap((group) => group.tiles);
-
-function notation(hand) {
-  const written = ({ kind, tiles }) => {
-    const codes = tiles.map(({ code }) => code).join("");
-    return codes && BRACKETS[kind] ? BRACKETS[kind][0] + codes + BRACKETS[kind][1] : codes;
-  };
-  return hand.groups.map(written).join(" ");
-}
 
 export function otherSeats() {
   const { seat } = state.hand.facts;
@@ -32,20 +25,8 @@ function facts() {
   if (all.seat && otherSeats().every((seat) => losers[seat] != null)) {
     all.losers = otherSeats().map((seat) => `${seat}=${losers[seat]}`).join(";");
   }
-  const known = Object.entries(all).filter(([name, value]) => value !== undefined && takes(name));
+  const known = Object.entries(all).filter(([name, value]) => value !== undefined && (name in EVENTS ? isOffered(name) : takes(name)));
   return { ...Object.fromEntries(known), rules: system().id, house_rules: houseRules() };
-}
-
-/** Lays the hand's own tiles into the server's groups, so that each keeps its place in the photo. */
-function regroup(hand, { groups, declarable }, spare) {
-  const taken = (kind) => (code) => {
-    const alike = spare.filter((tile) => tile.code === code);
-    const tile = alike.find((one) => Boolean(one.declared) === kind in BRACKETS) ?? alike[0] ?? { code };
-    spare = spare.filter((other) => other !== tile);
-    return Object.assign(tile, { declared: kind in BRACKETS });
-  };
-  hand.groups = groups.map(({ kind, tiles }) => ({ kind, tiles: tiles.map(taken(kind)) }));
-  hand.declarable = declarable;
 }
 
 export async function rescore(extra = {}) {
@@ -56,13 +37,14 @@ export async function rescore(extra = {}) {
   state.changed();
   if (!state.scoring) return;
   try {
-    const request = { ...facts(), ...extra, hand: notation(hand), layouts: hand.layouts };
+    const [likeliest, ...layouts] = writtenLayouts(hand);
+    const request = { ...facts(), ...extra, hand: likeliest, layouts };
     const score = await call("score-hand", request);
     const grouping = await call("groups", { hand: score.hand });
     if (turn !== latest) return;
-    if (extra.melds) Object.assign(hand, { layouts: [], meldsChecked: true });
     hand.score = score;
-    regroup(hand, grouping, tilesOf(hand));
+    regroup(hand, grouping);
+    if (extra.melds) hand.layouts = [];
   } catch (error) {
     if (turn !== latest) return;
     hand.score = null; // the old total belongs to other tiles
@@ -72,12 +54,12 @@ export async function rescore(extra = {}) {
   state.changed();
 }
 
-/** After the player changes the tiles or the sets. */
+/** After the tiles or the sets change. */
 export function edited() {
   const { hand } = state;
-  hand.layouts = [];
+  pruneLayouts(hand);
   hand.groups = hand.groups.filter(({ tiles }) => tiles.length);
-  const held = hand.groups.filter(({ kind }) => !(kind in BRACKETS)).flatMap(({ tiles }) => tiles);
+  const held = hand.groups.filter((group) => !isDeclared(group)).flatMap(({ tiles }) => tiles);
   if (!held.some(({ code }) => code === hand.facts.winning_tile)) delete hand.facts.winning_tile;
   return rescore();
 }
@@ -87,12 +69,13 @@ export function setFacts(changes) {
   return rescore();
 }
 
-/** Facts given before any tiles, or for a game's hand that is not yet recorded, are this hand's. */
+/** Facts given before any tiles are the new hand's. Any others wait in `earlier`, in case it is a retake. */
 export function startHand() {
-  const { facts: given, losers, photo } = state.hand;
-  const same = state.game || state.winnersHand || !tilesOf(state.hand).length;
-  if (photo) URL.revokeObjectURL(photo);
-  state.hand = same ? { ...newHand({ ...given, winning_tile: undefined }), losers } : newHand();
+  const { hand, winnersHand } = state;
+  const hadTiles = tilesOf(hand).length > 0;
+  if (hand.photo) URL.revokeObjectURL(hand.photo);
+  state.hand = newHand(hadTiles && !winnersHand ? {} : lastingFacts(hand.facts, Boolean(winnersHand)));
+  state.hand.earlier = hadTiles ? { ...hand, earlier: null } : hand.earlier;
   Object.assign(state, { tab: "score", failure: null, busy: null, scoring: false });
   latest++;
 }
@@ -138,12 +121,12 @@ export async function scorePhoto(file) {
     const reading = await call("read", form, progress);
     const grouping = await call("groups", { hand: reading.hand });
     if (hand !== state.hand) return;
-    const seen = reading.tiles.map((one, place) => ({ code: one.tile, seen: place, declared: one.role === "meld" }));
-    regroup(hand, grouping, seen.filter((one) => reading.tiles[one.seen].role !== "ignored"));
     hand.reading = reading;
-    hand.layouts = reading.doubts.find(({ kind }) => kind === "melds")?.alternatives ?? [];
-    hand.facts.winning_tile = reading.winning_tile ?? undefined;
-    await rescore();
+    layOut(hand, reading, grouping);
+    const { earlier } = hand;
+    if (earlier && isRetake(hand, earlier)) Object.assign(hand, { facts: { ...earlier.facts, ...hand.facts }, losers: earlier.losers });
+    if (reading.winning_tile) hand.facts.winning_tile = reading.winning_tile;
+    await edited();
   } catch (error) {
     if (hand !== state.hand) return;
     state.busy = null;

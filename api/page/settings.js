@@ -16,16 +16,20 @@ function keep(changes) {
 }
 
 function changeHouseRules(change) {
+  const { id } = system(); // another may be chosen before the check ends
+  state.rulesToCheck++;
+  // The total must show as stale at once. On the Rules tab, a redraw now would show the old value.
+  if (state.tab === "score") state.changed();
   checks = checks.then(async () => {
-    const rules = JSON.parse(JSON.stringify(change(houseRules())));
+    const rules = JSON.parse(JSON.stringify(change(state.settings.house[id] ?? {})));
     try {
-      await call("score-hand", { hand: "1m", rules: system().id, house_rules: rules });
-      keep({ house: { ...state.settings.house, [system().id]: rules } });
+      await call("score-hand", { hand: "1m", rules: id, house_rules: rules });
+      keep({ house: { ...state.settings.house, [id]: rules } });
     } catch (error) {
-      document.activeElement.blur();
       fail(error);
       scrollTo(0, 0);
     }
+    state.rulesToCheck--;
   });
 }
 

@@ -5,13 +5,15 @@ const FORMAT = 1;
 export const newHand = (facts = {}) => ({
   groups: [], // each has a `kind` and `tiles`; a tile has a `code`, and `seen` if the photo showed it
   declarable: [],
-  layouts: [], // other ways in which the sets may lie, until the player settles it
+  layouts: [], // the declared sets of each way in which the tiles may lie, until the player settles it
   facts,
   losers: {},
   reading: null,
   photo: null,
   score: null,
-  checked: false,
+  checked: false, // the player has accepted all the tiles
+  checkedPlaces: new Set(), // in the reading, of tiles that the player has set, added or removed
+  earlier: null, // the last hand that had tiles
 });
 
 export const state = {
@@ -24,6 +26,7 @@ export const state = {
   winnersHand: null, // set aside while a loser's tiles are scored
   busy: null,
   scoring: false,
+  rulesToCheck: 0,
   failure: null,
   notice: null,
   changed: () => {},
@@ -67,6 +70,9 @@ export function system() {
 export const houseRules = () => state.settings.house[system().id] ?? {};
 export const takes = (fact) => system().facts.includes(fact);
 export const option = (id) => houseRules()[id] ?? system().options.find((one) => one.id === id)?.default;
+
+/** Whether the score on show is about to be replaced. */
+export const isStale = () => state.scoring || state.rulesToCheck > 0;
 
 export function fail(error, retry) {
   state.failure = { error, retry };

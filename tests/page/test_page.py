@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 PAGE = Path(__file__).parents[2] / "api" / "page"
 HALF_FLUSH = "234567m55z999m777z"
+OTHER_HALF_FLUSH = "123456p22z888p666z"
 NAMES = ["<b>=1+1", "=1+1", "阿明", "007"]
 
 
@@ -62,9 +64,13 @@ def tap(page, *keys):
         control(page, key).click()
 
 
+def codes_in(hand):
+    return [digit + suit for digits, suit in re.findall(r"(\d+)(\w)", hand) for digit in digits]
+
+
 def enter(page, hand):
     page.locator("#enter").click()
-    codes = [digit + suit for digits, suit in re.findall(r"(\d+)(\w)", hand) for digit in digits]
+    codes = codes_in(hand)
     for code in codes:
         control(page, f"pick-{code}").dispatch_event("click")
     tap(page, "done")
@@ -77,6 +83,58 @@ def total_is(page, total):
 
 def lines(page, name):
     return page.get_by_test_id(name).locator("li")
+
+
+def doubt(kind, tiles=(), alternatives=()):
+    return {"kind": kind, "message": "", "tiles": list(tiles), "alternatives": list(alternatives)}
+
+
+@pytest.fixture
+def photograph(bare_table):
+    """Chooses a photo that is read as `hand`, whatever the models. Its tiles lie in the order written."""
+
+    def chosen(page, hand, *doubts, unreadable=()):
+        roles = [
+            (code, "meld" if part[0] in "[(" else "concealed")
+            for part in hand.split()
+            for code in codes_in(part)
+        ]
+        tiles = [
+            {
+                "tile": code,
+                "box": [20 + 40 * place, 200, 56 + 40 * place, 250],
+                "confidence": 0.05 if place in unreadable else 0.7,
+                "alternatives": [],
+                "role": role,
+            }
+            for place, (code, role) in enumerate(roles)
+        ]
+        reading = {"hand": hand, "winning_tile": None, "sure": not doubts, "doubts": doubts, "tiles": tiles}
+        page.route("**/v1/read", lambda route: route.fulfill(json=reading | {"width": 640, "height": 480}))
+        with page.expect_response("**/v1/groups"):
+            page.set_input_files("#choose", {"name": "a", "mimeType": "image/jpeg", "buffer": bare_table})
+        expect(page.locator("[data-tile]")).to_have_count(len(tiles))
+
+    return chosen
+
+
+@contextmanager
+def held_back(page, path):
+    """The next request to `path` reaches the server only when the block ends."""
+    page.evaluate(
+        """(path) => {
+          const { open, send } = XMLHttpRequest.prototype;
+          XMLHttpRequest.prototype.open = function (method, address) {
+            open.call(this, method, address);
+            if (!address.endsWith(path)) return;
+            XMLHttpRequest.prototype.open = open;
+            this.send = (body) => (window.release = () => send.call(this, body));
+          };
+        }""",
+        path,
+    )
+    yield
+    page.evaluate("release()")
 
 
 def test_a_real_photo_to_its_total_and_payments(page, hands):
@@ -207,6 +265,213 @@ def test_a_game_passes_the_deal_undoes_survives_a_reload_and_exports(page):
     tap(page, "undo")
     balances_are(page, "+48", "-16", "-16", "-16")
     expect(page.locator("h2").first).to_have_text("East round · <b>=1+1 deals")
+
+
+@pytest.mark.parametrize(
+    ("locale", "misread", "unreadable"),
+    [
+        ("en", "may be misread", "can't be read"),
+        ("zh-HK", "可能認錯", "認不出"),
+        ("zh-CN", "可能认错", "认不出"),
+    ],
+)
+def test_every_doubted_face_shows_beside_the_total(visit, photograph, locale, misread, unreadable):
+    page = visit(locale=locale)
+    tap(page, "flowers-false")
+    photograph(page, HALF_FLUSH, *(doubt("face", [place]) for place in range(10)), unreadable=[9])
+    total_is(page, 5)
+    expect(page.locator('.total + [data-testid="doubts"]')).to_be_in_viewport()
+    expect(lines(page, "doubts")).to_contain_text([unreadable, misread])
+    expect(lines(page, "doubts").first.get_by_role("button")).to_have_count(1)
+    expect(lines(page, "doubts").last.get_by_role("button")).to_have_count(9)
+
+
+def test_a_doubted_face_stays_until_it_is_set_confirmed_or_removed(page, photograph):
+    tap(page, "flowers-false")
+    doubts = [doubt("face", [0]), doubt("face", [6, 7]), doubt("face", [14])]
+    photograph(page, "934567m55z999m777z1p", *doubts, unreadable=[0])
+    tap(page, "doubt-0", "pick-2m", "doubt-14", "remove", "doubt-6", "likely-5z")
+    total_is(page, 5)
+    expect(lines(page, "doubts").get_by_role("button")).to_have_count(1)
+    expect(page.locator("[data-tile].doubted")).to_have_accessible_name("White Dragon, not sure")
+    tap(page, "doubt-7", "likely-5z")
+    expect(page.get_by_test_id("doubts")).to_have_count(0)
+
+
+def test_a_face_doubt_that_names_no_tile_shows(page, photograph):
+    photograph(page, HALF_FLUSH, doubt("face"))
+    expect(page.get_by_test_id("doubts")).to_contain_text("may be misread")
+
+
+def pressed(page):
+    return page.locator('[aria-pressed="true"]:not([data-key^="flowers"])')
+
+
+def answer_for_a_game(page, photograph, *doubts, hand=HALF_FLUSH):
+    start_game(page)
+    tap(page, "score-hand")
+    photograph(page, hand, *doubts)
+    tap(page, "winner-south", "from-wall", "last_tile")
+    total_is(page, 7)
+
+
+def take_back_every_tile(page):
+    tap(page, "add", *["take-back"] * 14, "done")
+
+
+@pytest.mark.parametrize("how", ["photo", "one sure tile", "after no hand", "typed", "typed over"])
+def test_facts_never_carry_over_to_another_hand(page, photograph, how):
+    answer_for_a_game(page, photograph)
+    if how == "after no hand":
+        photograph(page, "", doubt("no_hand"))
+    if how == "typed over":
+        take_back_every_tile(page)
+    if how.startswith("typed"):
+        enter(page, OTHER_HALF_FLUSH)
+    else:
+        photograph(page, "123567m55z999m777z" if how == "one sure tile" else OTHER_HALF_FLUSH)
+    total_is(page, 5)
+    expect(pressed(page)).to_have_count(0)
+    expect(control(page, "record")).to_be_disabled()
+
+
+@pytest.mark.parametrize("first", ["the same", "misread", "then no hand"])
+def test_a_retake_keeps_the_facts(page, photograph, first):
+    if first == "misread":
+        answer_for_a_game(page, photograph, doubt("face", [0]), hand="123567m55z999m777z")
+    else:
+        answer_for_a_game(page, photograph)
+    if first == "then no hand":
+        photograph(page, "", doubt("no_hand"))
+    photograph(page, "234567m55z999m [777z]")
+    total_is(page, 6)
+    expect(pressed(page)).to_contain_text(["=1+1", "Self-drawn", "Last Tile"])
+
+
+def melds_offered(page, *answers):
+    expect(page.locator('.total[aria-busy="false"]')).to_be_visible()
+    buttons = page.get_by_test_id("question-melds").get_by_role("button")
+    expect(buttons).to_have_count(len(answers))
+    for place, answer in enumerate(answers):
+        expect(buttons.nth(place)).to_have_attribute("data-key", f"melds-{answer}")
+
+
+@pytest.fixture
+def unclear(page, photograph):
+    """The last three tiles may be exposed, and the row holds two of their kinds."""
+    tap(page, "flowers-false")
+    photograph(page, "234m55z999m777z 123m", doubt("melds", [11, 12, 13], ["234999m55777z [123m]"]))
+    melds_offered(page, "none", "[123m]")
+    return page
+
+
+def tile_in(page, codes, code):
+    return page.locator(f'.group:has([data-key="set-{codes}"]) [data-tile="{code}"]')
+
+
+@pytest.mark.parametrize(
+    ("codes", "old", "steps", "meld"),
+    [
+        ("2m3m4m", "2m", ["pick-5m"], "[123m]"),
+        ("1m2m3m", "1m", ["pick-4m"], "[234m]"),
+        ("1m2m3m", "2m", ["likely-2m"], "[123m]"),
+        ("2m3m4m", "2m", ["remove", "add", "pick-5m", "done"], "[123m]"),
+        ("1m2m3m", "1m", ["remove", "add", "pick-4m", "done"], "[234m]"),
+        ("1m2m3m", "1m", ["pick-1f", "add", "pick-1m", "done", "tile-14", "remove"], "[123m]"),
+    ],
+)
+def test_the_melds_question_follows_a_changed_tile(unclear, codes, old, steps, meld):
+    tile_in(unclear, codes, old).click()
+    for step in steps:
+        tap(unclear, step)
+        expect(unclear.locator('.total[aria-busy="false"]')).to_be_visible()
+    total_is(unclear, 4)
+    melds_offered(unclear, "none", meld)
+    tap(unclear, "melds-none")
+    total_is(unclear, 5)
+    expect(unclear.get_by_test_id("doubts")).to_have_count(0)
+
+
+def test_the_melds_question_stays_when_the_faces_are_accepted(page, photograph):
+    tap(page, "flowers-false")
+    photograph(page, HALF_FLUSH, doubt("face", [0]), doubt("melds", [11, 12, 13], ["234567999m55z [777z]"]))
+    tap(page, "accept")
+    expect(lines(page, "doubts")).to_have_text(["The photo does not show which sets were exposed."])
+    melds_offered(page, "none", "[777z]")
+
+
+def test_the_melds_question_stays_when_a_horse_is_added(page, photograph):
+    tap(page, "tab-rules", "rules-guangdong", "tab-score")
+    photograph(page, HALF_FLUSH, doubt("melds", [11, 12, 13], ["234567999m55z [777z]"]))
+    total_is(page, 4)
+    tap(page, "horse-0", "pick-1p")
+    expect(control(page, "horse-0")).to_have_accessible_name("Winner's horses: 1 Dots")
+    melds_offered(page, "none", "[777z]")
+
+
+@pytest.mark.parametrize(
+    ("rule", "event", "hand", "with_it", "without"),
+    [
+        ("double_kong", "double_kong", "234567m55z [9999m] [7777z]", 13, 4),
+        ("human_hand", "human", HALF_FLUSH, 13, 5),
+    ],
+)
+def test_a_rare_event_that_is_turned_off_no_longer_counts(
+    page, photograph, rule, event, hand, with_it, without
+):
+    tap(page, "flowers-false", "tab-rules", rule, "tab-score")
+    photograph(page, hand)
+    tap(page, event)
+    total_is(page, with_it)
+    tap(page, "tab-rules", rule, "tab-score")
+    expect(control(page, event)).to_have_count(0)
+    total_is(page, without)
+    expect(page.get_by_test_id("question-self_draw")).to_be_visible()
+
+
+def stored_house_rules(page, awaited):
+    page.wait_for_function("""(id) => localStorage["sikwu.settings"]?.includes(id)""", arg=awaited)
+    return json.loads(page.evaluate("""localStorage["sikwu.settings"]"""))["house"]
+
+
+@pytest.mark.parametrize(("before", "after"), [("", "10"), ("1", "0")])
+def test_typing_a_rule_is_not_disturbed_by_the_answer_to_an_earlier_one(page, before, after):
+    tap(page, "tab-rules")
+    with held_back(page, "score-hand"):
+        tap(page, "seven_pairs")
+        control(page, "limit").select_text()
+        page.keyboard.type(before)
+    expect(control(page, "value-seven_pairs")).to_be_attached()
+    page.keyboard.type(after)
+    page.keyboard.press("Tab")
+    assert stored_house_rules(page, "limit") == {"hong-kong": {"seven_pairs": True, "limit": 10}}
+
+
+def test_a_refused_rule_is_put_back_and_the_next_field_is_left_alone(page):
+    tap(page, "tab-rules")
+    with held_back(page, "score-hand"):
+        control(page, "min_fan").fill("14")
+        control(page, "limit").fill("1")
+    expect(page.get_by_test_id("error")).to_contain_text("above the `limit`")
+    expect(control(page, "min_fan")).to_have_value("3")
+    page.keyboard.type("0")
+    expect(control(page, "limit")).to_have_value("10")
+
+
+def test_a_house_rule_stays_with_the_system_that_it_was_set_for(page):
+    tap(page, "tab-rules")
+    with held_back(page, "score-hand"):
+        tap(page, "seven_pairs", "rules-guangdong")
+    assert stored_house_rules(page, "seven_pairs") == {"hong-kong": {"seven_pairs": True}}
+
+
+def test_a_hand_cannot_be_recorded_while_a_house_rule_is_being_checked(page, photograph):
+    answer_for_a_game(page, photograph)
+    with held_back(page, "score-hand"):
+        tap(page, "flowers-true")
+        expect(control(page, "record")).to_be_disabled()
+    total_is(page, 8)
+    expect(control(page, "record")).to_be_enabled()
 
 
 def test_a_game_and_settings_stored_in_format_1_open(page):

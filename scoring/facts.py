@@ -20,9 +20,7 @@ class Facts(TypedDict, total=False):
     round: Annotated[str | None, "The round wind."]
     self_draw: Annotated[bool | None, "Whether the winning tile was drawn from the wall."]
     winning_tile: Annotated[str | None, "The tile that completed the hand, such as 5p."]
-    flowers: Annotated[
-        bool | None, "Whether the table plays with flowers. A typed hand takes it that it does."
-    ]
+    flowers: Annotated[bool | None, "Whether the table plays with flowers."]
     melds: Annotated[str | None, "Every declared set, such as '(9999p) [777z]', or 'none'."]
     last_tile: Annotated[bool, "Won on the last tile of the wall, or the last discard."]
     robbing_kong: Annotated[bool, "Won on a tile being added to an exposed pung."]
@@ -78,8 +76,8 @@ def _parse_horses(text: str) -> Tiles:
     return horses
 
 
+SWITCHES = frozenset(name for name, kind, _, _ in described_facts() if kind in (bool, bool | None))
 PARSERS: dict[str, Callable[[str], Any]] = {
-    **{name: bool for name, kind, _, _ in described_facts() if kind in (bool, bool | None)},
     **dict.fromkeys(("seat", "round", "discarder", "liable"), parse_wind),
     "winning_tile": parse_tile,
     "joker_indicator": _parse_playing_tile,

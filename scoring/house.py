@@ -6,9 +6,9 @@ from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
+from sikwu.scoring.arguments import as_path, as_text, shown
 from sikwu.scoring.classical import CLASSICAL
 from sikwu.scoring.errors import InputError
 from sikwu.scoring.guangdong import GUANGDONG
@@ -28,20 +28,26 @@ _SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False
 
 def house_rules(given: Mapping[str, Any] | HouseRules | None = None, rules: str | None = None) -> HouseRules:
     """`given` holds options, a table of `values` by pattern id, and perhaps the `rules` that they change."""
-    if not given:
+    if rules is not None:
+        as_text(rules, "rules", "unknown_rules")
+    if given is None:
         return _standard(rules or HONG_KONG.id)
     if isinstance(given, HouseRules):
         return _agreeing(given, rules)
     settings = _keyed(given, "House rules")
-    if (version := settings.pop("format", FORMAT)) != FORMAT:
-        raise _error(f"These house rules have format {version!r:.20}; this release reads format {FORMAT}.")
-    named = settings.pop("rules", None)
-    return _agreeing(_applied(system_named(str(named or rules or HONG_KONG.id)), settings), rules)
+    if not settings:
+        return _standard(rules or HONG_KONG.id)
+    if not isinstance(version := settings.pop("format", FORMAT), int | float) or version != FORMAT:
+        raise _error(f"These house rules have format {shown(version)}; this release reads format {FORMAT}.")
+    system = system_named(_rules_in(settings) or rules or HONG_KONG.id)
+    settings.pop("rules", None)
+    return _agreeing(_applied(system, settings), rules)
 
 
 def load_house_rules(path: str | PathLike[str], rules: str | None = None) -> HouseRules:
+    path = as_path(path, "path", "bad_house_rules")
     try:
-        with Path(path).open("rb") as file:
+        with path.open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
         if len(data) > _MOST_BYTES:
             raise _error(f"The file is larger than {_MOST_BYTES:,} bytes.")
@@ -55,7 +61,7 @@ def load_house_rules(path: str | PathLike[str], rules: str | None = None) -> Hou
 def overlaid(base: HouseRules, given: Mapping[str, Any] | None, rules: str | None) -> HouseRules:
     """`given` on top of `base`, which counts only for its own system."""
     settings = _keyed(given or {}, "House rules")
-    if system_named(str(settings.get("rules") or rules or base.system.id)) is not base.system:
+    if system_named(_rules_in(settings) or rules or base.system.id) is not base.system:
         return house_rules(settings, rules)
     if not settings:
         return base
@@ -69,6 +75,11 @@ def system_named(rules: str) -> RuleSystem:
             return system
     known = ", ".join(system.id for system in SYSTEMS)
     raise InputError("unknown_rules", f"There are no rules named {rules!r}. Choose from: {known}.")
+
+
+def _rules_in(settings: dict[str, Any]) -> str:
+    named = settings.get("rules")
+    return "" if named is None else as_text(named, "rules", "unknown_rules")
 
 
 @lru_cache(32)
@@ -145,7 +156,7 @@ def _setting(option: Option, given: Any) -> Setting:
         if type(choice) is type(value) and choice == value:
             return choice
     raise _error(
-        f"`{option.id}` must be {' or '.join(str(one).lower() for one in allowed)}, not {given!r:.40}."
+        f"`{option.id}` must be {' or '.join(str(one).lower() for one in allowed)}, not {shown(given)}."
     )
 
 
@@ -158,13 +169,13 @@ def _number(key: str, given: Any, least: int | Decimal, most: int) -> Decimal:
     except (InvalidOperation, ValueError):
         pass
     kind = "a whole number" if isinstance(least, int) else "a number with at most four decimal places"
-    raise _error(f"`{key}` must be {kind}, from {least} to {most}, not {given!r:.40}.")
+    raise _error(f"`{key}` must be {kind}, from {least} to {most}, not {shown(given)}.")
 
 
 def _keyed(given: Any, what: str) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise _error(f"{what} must be a table of names and values.")
-    keyed = {_folded(str(key)[:60]): value for key, value in given.items()}
+    keyed = {_folded(as_text(key, "name", "bad_house_rules")[:60]): value for key, value in given.items()}
     if len(keyed) < len(given):
         raise _error(f"{what} give one name twice.")
     return keyed

@@ -6,9 +6,10 @@ from operator import attrgetter
 from typing import Any, Protocol, Unpack
 
 from sikwu.scoring import house as houses
+from sikwu.scoring.arguments import as_switch, as_text
 from sikwu.scoring.context import SEATS, Context, Wind, parse_wind
 from sikwu.scoring.errors import InputError
-from sikwu.scoring.facts import PARSERS, Facts
+from sikwu.scoring.facts import PARSERS, SWITCHES, Facts
 from sikwu.scoring.guangdong import joker_after
 from sikwu.scoring.hand import WINNING_SIZE, Hand
 from sikwu.scoring.melds import turned_up, with_melds
@@ -74,8 +75,9 @@ def understood(facts: Mapping[str, Any], house: HouseRules) -> dict[str, Any]:
     for name, value in facts.items():
         if name not in _KNOWN_FACTS:
             raise InputError("bad_fact", f"There is no fact {name!r}. {suggestion(name, _KNOWN_FACTS)}")
-        if value is None or value == "":
+        if value is None or (isinstance(value, str) and not value.strip()):
             continue
+        value = (as_switch if name in SWITCHES else as_text)(value, name, "bad_fact")
         if name in _SPECIAL_FACTS and name not in house.system.facts:
             # To drop it quietly would give a total under rules that the player did not mean.
             if name != "flowers" and bool(value) != (name == "winner"):

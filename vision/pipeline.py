@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from sikwu.models.runtime import SHIPPED, Models, load_models
 from sikwu.scoring import HouseRules
 from sikwu.scoring import house_rules as validated
+from sikwu.scoring.arguments import as_path
+from sikwu.scoring.guangdong import GUANGDONG
 from sikwu.scoring.scorer import understood
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.layout.play import ANY_PLAY, Play
@@ -16,7 +17,7 @@ from sikwu.vision.survey import survey
 
 
 def read(
-    photo: bytes | str | PathLike[str],
+    photo: bytes | bytearray | memoryview | str | PathLike[str],
     models: str | PathLike[str] | Models | None = None,
     *,
     rules: str | None = None,
@@ -28,10 +29,23 @@ def read(
     The rules, if given, say which hands are likely. Without them, any shape that some table accepts is.
     Raises `InputError` if the file is no photo. A photo without a hand is a reading that says so.
     """
-    play = ANY_PLAY
-    if rules or house_rules:
-        house = validated(house_rules, rules)
-        play = Play(house, understood({"joker_indicator": joker_indicator}, house).get("joker"))
-    data = photo if isinstance(photo, bytes) else Path(photo).read_bytes()
-    seen = survey(data, models if isinstance(models, Models) else load_models(Path(models or SHIPPED)))
+    play = _play(rules, house_rules, joker_indicator)
+    if isinstance(photo, bytes | bytearray | memoryview):
+        data = bytes(photo)
+    else:
+        data = as_path(photo, "photo", "not_a_photo", "a path or a file's bytes").read_bytes()
+    if not isinstance(models, Models):
+        models = load_models(SHIPPED if models is None else as_path(models, "models", "bad_models"))
+    seen = survey(data, models)
     return arrange(seen.runs, seen.frame, play, blurred=seen.blurred, open_ends=seen.open_ends)
+
+
+def _play(
+    rules: str | None, house_rules: Mapping[str, Any] | HouseRules | None, joker_indicator: str | None
+) -> Play:
+    house = validated(house_rules, rules)
+    ruled = bool(rules or house_rules)
+    if not ruled:  # no other system has jokers
+        house = validated(None, GUANGDONG.id)
+    joker = understood({"joker_indicator": joker_indicator}, house).get("joker")
+    return Play(house, joker) if ruled or joker is not None else ANY_PLAY

@@ -1,8 +1,17 @@
 // Talks to the server. A failure is thrown as the API's own `{code, message}`.
 
+/** @import { Replies } from "./types.js" */
+
 const TIMEOUT_MS = 15_000;
 const UPLOAD_TIMEOUT_MS = 120_000;
 
+/**
+ * @template {keyof Replies} Path
+ * @param {Path} path
+ * @param {object} [body]
+ * @param {(share: number) => void} [onprogress]
+ * @returns {Promise<Replies[Path]>}
+ */
 export function call(path, body, onprogress) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();

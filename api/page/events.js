@@ -3,6 +3,7 @@
 import { option, state, takes } from "./state.js";
 
 // Each event's fact, and the pattern that it earns.
+/** @type {Record<string, string>} */
 export const EVENTS = {
   last_tile: "last_tile",
   robbing_kong: "robbing_kong",
@@ -16,6 +17,9 @@ export const EVENTS = {
   joker_discarded: "joker_discarded",
 };
 
-/** An event has a button, and counts, only while this holds. */
+/**
+ * An event has a button, and counts, only while this holds.
+ * @param {string} fact
+ */
 export const isOffered = (fact) =>
   takes(fact) && option(EVENTS[fact]) !== false && (fact !== "joker_discarded" || Boolean(state.hand.facts.joker_indicator));

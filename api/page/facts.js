@@ -1,6 +1,6 @@
 // Asks what the server's questions list, and offers each system's own inputs.
 
-import { button, card, choices, field, h, select } from "./dom.js";
+import { button, card, choices, field, h, numberIn, select } from "./dom.js";
 import { EVENTS, isOffered } from "./events.js";
 import { playerAt } from "./game.js";
 import { codesIn } from "./notation.js";
@@ -12,16 +12,33 @@ import { isStale, newHand, option, state, system, takes } from "./state.js";
 import { tile, tileButton } from "./tiles.js";
 import { local, t, tileName } from "./words.js";
 
+/** @import { Choice, Hand, Question, Table } from "./types.js" */
+
 const WINDS = ["east", "south", "west", "north"];
 
+/** @param {string} id */
 const question = (id) => state.hand.score?.questions.find((one) => one.id === id);
+
+/** @param {string} seat */
 const seatName = (seat) => playerAt(seat)?.name ?? t(seat);
+
+/** @param {string[]} winds */
 const seats = (winds) => winds.map((value) => ({ value, label: seatName(value) }));
 
-/** A row of answers, each with its total if the server asked. */
+/**
+ * A row of answers, each with its total if the server asked.
+ * @template Value
+ * @param {string} id
+ * @param {string} title
+ * @param {Choice<Value>[]} options
+ * @param {unknown} chosen
+ * @param {(value: Value | undefined) => void} onpick
+ */
 function answers(id, title, options, chosen, onpick = (value) => setFacts({ [id]: value })) {
-  const total = (value) => question(id)?.answers.find((answer) => answer.value === value)?.total;
-  const noted = options.map((one) => ({ ...one, note: total(one.value) !== undefined && amount(total(one.value)) }));
+  const noted = options.map((one) => {
+    const answer = question(id)?.answers.find(({ value }) => value === one.value);
+    return { ...one, note: answer && amount(answer.total) };
+  });
   return choices(id, title, noted, chosen, onpick, Boolean(question(id)));
 }
 
@@ -37,20 +54,25 @@ function winningTileRow() {
   return answers("winning_tile", `★ ${t("ask.winning_tile")}`, row, state.hand.facts.winning_tile);
 }
 
-function meldsRow() {
+/** @param {Question} asked */
+function meldsRow(asked) {
+  /** @param {string} meld */
   const drawn = (meld) => {
     const codes = codesIn(meld);
     return h("span", { class: "strip" }, (meld[0] === "(" ? ["x", ...codes.slice(2), "x"] : codes).map(tile));
   };
-  const options = question("melds").answers.map(({ value }) => ({ value, label: value === "none" ? t("noMelds") : value.split(" ").map(drawn) }));
+  const options = asked.answers.map(({ value }) => ({ value, label: value === "none" ? t("noMelds") : String(value).split(" ").map(drawn) }));
   return answers("melds", t("ask.melds"), options, null, (melds) => rescore({ melds }));
 }
 
-function gameRows() {
+/** @param {Table} table */
+function gameRows(table) {
   const { seat, self_draw: drawn, discarder } = state.hand.facts;
-  const players = state.table.players.map((player) => ({ value: player.seat, label: player.name, note: t(player.seat) }));
+  const players = table.players.map((player) => ({ value: player.seat, label: player.name, note: t(player.seat) }));
   const from = [{ value: "wall", label: t("selfDraw") }, ...seats(otherSeats())];
-  const pick = (value) => setFacts({ self_draw: value && value === "wall", discarder: value === "wall" ? undefined : value });
+  /** @param {string} [value] */
+  const pick = (value) => setFacts({ self_draw: value ? value === "wall" : undefined, discarder: value === "wall" ? undefined : value });
+  /** @param {string} [value] */
   const won = (value) => setFacts({ seat: value, liable: undefined, ...(discarder && { discarder: undefined, self_draw: undefined }) });
   return [
     choices("winner", t("ask.winner"), players, seat, won, !seat),
@@ -60,7 +82,7 @@ function gameRows() {
 
 function windRows() {
   const { facts, score } = state.hand;
-  const wanted = (id) => question(id) || facts[id] !== undefined || (takes("losers") && score?.valid && !score.waits.length);
+  const wanted = (/** @type {string} */ id) => question(id) || facts[id] !== undefined || (takes("losers") && score?.valid && !score.waits.length);
   const unpaid = score?.valid && !score.payments.length && !takes("losers");
   const how = [{ value: true, label: t("selfDraw") }, { value: false, label: t("onDiscard") }];
   return [
@@ -79,9 +101,10 @@ function liableRow() {
 }
 
 export function questionsCard() {
+  const melds = question("melds");
   const rows = [
-    question("melds") && meldsRow(),
-    !state.winnersHand && (state.table ? gameRows() : windRows()),
+    melds && meldsRow(melds),
+    !state.winnersHand && (state.table ? gameRows(state.table) : windRows()),
     needsLiable() && liableRow(),
     question("winning_tile") && winningTileRow(),
     question("flowers") && flowersRow(),
@@ -91,10 +114,11 @@ export function questionsCard() {
 
 export function eventsCard() {
   const { facts } = state.hand;
+  /** @param {[string, string]} entry */
   const event = ([fact, id]) => {
     const pattern = system().patterns.find((one) => one.id === id);
     const toggle = () => setFacts({ [fact]: !facts[fact] });
-    return isOffered(fact) && button(fact, toggle, { "aria-pressed": Boolean(facts[fact]) }, local(pattern));
+    return pattern && isOffered(fact) && button(fact, toggle, { "aria-pressed": Boolean(facts[fact]) }, local(pattern));
   };
   return card(
     null,
@@ -104,8 +128,14 @@ export function eventsCard() {
   );
 }
 
+/**
+ * @param {string} key
+ * @param {string} title
+ * @param {string | undefined} code
+ * @param {(code?: string) => void} onpick
+ */
 function tileSlot(key, title, code, onpick) {
-  const done = (value) => (closeSheet(), onpick(value));
+  const done = (/** @type {string | undefined} */ value) => (closeSheet(), onpick(value));
   const above = () => code && button("remove", () => done(undefined), {}, t("remove"));
   const open = () => openSheet(() => ({ title, onpick: done, above: above(), playingOnly: true }));
   const label = { "aria-label": code ? `${title}: ${tileName(code)}` : title };
@@ -114,13 +144,15 @@ function tileSlot(key, title, code, onpick) {
 
 export function kongsRows() {
   const kongs = state.hand.facts.kongs ?? [];
+  /** @param {string} kong */
   const described = (kong) => {
     const [player, kind, from] = kong.split(" ");
     return t(`kong.${kind}`, seatName(player), from && seatName(from));
   };
+  /** @param {string} seat */
   const kinds = (seat) => ["concealed", "added", ...WINDS.filter((from) => from !== seat).map((from) => `claimed ${from}`)];
   const options = WINDS.flatMap((seat) => kinds(seat).map((kind) => `${seat} ${kind}`)).map((value) => ({ value, label: described(value) }));
-  const drop = (place) => () => setFacts({ kongs: kongs.filter((_, other) => other !== place) });
+  const drop = (/** @type {number} */ place) => () => setFacts({ kongs: kongs.filter((_, other) => other !== place) });
   return [
     field(t("kongs"), select("kongs", [{ value: "", label: t("add") }, ...options], "", (kong) => setFacts({ kongs: [...kongs, kong] }))),
     kongs.map((kong, place) => h("div", { class: "spread" }, described(kong), button(`kong-${place}`, drop(place), {}, t("remove")))),
@@ -130,8 +162,10 @@ export function kongsRows() {
 export function guangdongCard() {
   const { facts, score } = state.hand;
   const horses = facts.horses ?? [];
+  /** @param {number} place */
   const horse = (place) =>
     tileSlot(`horse-${place}`, t("horses"), horses[place], (code) => setFacts({ horses: Object.assign([...horses], { [place]: code }).filter(Boolean) }));
+  /** @param {string} [code] */
   const indicate = (code) => setFacts({ joker_indicator: code, ...(!code && { joker_discarded: false }) });
   return card(
     null,
@@ -145,8 +179,9 @@ export function guangdongCard() {
 export function losersCard() {
   const { losers, facts, score } = state.hand;
   if (!facts.seat || score?.waits.length) return null;
+  /** @param {string} seat */
   const row = (seat) => {
-    const onchange = ({ target }) => ((losers[seat] = target.value === "" ? null : target.valueAsNumber), rescore());
+    const onchange = (/** @type {Event} */ event) => ((losers[seat] = numberIn(event) ?? null), rescore());
     const scoreTiles = () => {
       state.winnersHand = state.hand;
       state.hand = newHand({ seat, round: facts.round, winner: false });
@@ -160,14 +195,16 @@ export function losersCard() {
   return card(t("losers"), otherSeats().map(row));
 }
 
-export function loserBanner() {
+/** @param {Hand} winnersHand */
+export function loserBanner(winnersHand) {
   const { facts, score } = state.hand;
+  const { seat = "" } = facts;
   const usable = score?.valid && !score.questions.length && !isStale();
   const back = () => {
-    if (usable) state.winnersHand.losers[facts.seat] = score.total;
-    Object.assign(state, { hand: state.winnersHand, winnersHand: null });
+    if (usable) winnersHand.losers[seat] = score.total;
+    Object.assign(state, { hand: winnersHand, winnersHand: null });
     rescore();
   };
-  return card(null, h("div", { class: "spread" }, h("h2", {}, t("losersHand", seatName(facts.seat))),
+  return card(null, h("div", { class: "spread" }, h("h2", {}, t("losersHand", seatName(seat))),
     button("back", back, { class: "primary" }, t(usable ? "useScore" : "back"))));
 }

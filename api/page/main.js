@@ -1,7 +1,7 @@
 // Starts the page, and draws whichever view is open.
 
 import { call } from "./api.js";
-import { button, card, h, redraw } from "./dom.js";
+import { button, card, element, h, inputOf, redraw } from "./dom.js";
 import { eventsCard, flowersRow, guangdongCard, loserBanner, losersCard, questionsCard } from "./facts.js";
 import { gameView, loadTable, tableLine } from "./game.js";
 import { addTiles, doubtsCard, handCard } from "./hand.js";
@@ -15,10 +15,16 @@ import { fail, loadStored, state, system, takes } from "./state.js";
 import { tile } from "./tiles.js";
 import { explain, local, speak, t } from "./words.js";
 
-const element = (id) => document.getElementById(id);
+/** @import { Child, Tab } from "./types.js" */
+
+/** @type {Tab[]} */
+const TABS = ["score", "game", "rules"];
+
+/** @type {Promise<void>} */
 let ready;
 
 function welcomeCard() {
+  /** @param {string} codes */
   const example = (codes) => h("span", { class: "strip" }, codes.split(" ").map(tile));
   return card(t("welcome"), h("div", { class: "example", "aria-hidden": true }, example("7z 7z 7z"), example("2f"), example("2m 3m 4m 5p 6p 7p 3s 4s 5s 1z 1z")),
     h("p", {}, t("layoutHint")), h("p", { class: "hint" }, t("privacy")));
@@ -29,8 +35,8 @@ function scoreView() {
   const hasTiles = tilesOf(hand).length > 0;
   const asksFlowers = hand.score?.questions.some(({ id }) => id === "flowers");
   return [
-    h("p", { class: "hint wide", "data-testid": "context" }, local(system()), state.table && ` · ${tableLine()}`),
-    winnersHand && loserBanner(),
+    h("p", { class: "hint wide", "data-testid": "context" }, local(system()), state.table && ` · ${tableLine(state.table)}`),
+    winnersHand && loserBanner(winnersHand),
     busy && card(t(busy.share < 1 ? "sending" : "reading"), h("progress", { value: busy.share < 1 ? busy.share : null, "aria-label": t("sending") })),
     totalCard(),
     doubtsCard(),
@@ -47,6 +53,7 @@ function scoreView() {
 
 function alerts() {
   const { failure, notice } = state;
+  /** @param {Child[]} children */
   const alert = (...children) => h("section", { class: "card warning wide spread", role: "alert" }, children);
   return [
     failure && alert(h("p", { "data-testid": "error" }, "⚠ ", explain(failure.error)), failure.retry && button("retry", failure.retry, { class: "primary" }, t("retry"))),
@@ -56,14 +63,15 @@ function alerts() {
 
 function draw() {
   const views = { score: scoreView, game: gameView, rules: settingsView };
+  /** @param {Tab} tab */
   const open = (tab) => () => {
     state.tab = tab;
     if (!state.failure?.retry) state.failure = null;
     draw();
     scrollTo(0, 0);
   };
-  redraw(element("tabs"), Object.keys(views).map((tab) => button(`tab-${tab}`, open(tab), { "aria-current": tab === state.tab && "page" }, t(`tab.${tab}`))));
-  redraw(element("view"), alerts(), state.catalogue && views[state.tab]());
+  redraw(element("tabs"), TABS.map((tab) => button(`tab-${tab}`, open(tab), { "aria-current": tab === state.tab && "page" }, t(`tab.${tab}`))));
+  redraw(element("view"), alerts(), state.catalogue && views[state.tab](state.catalogue));
   drawSheet();
   element("capture").hidden = state.tab !== "score";
   for (const [id, key] of [["take-text", "takePhoto"], ["choose-text", "choosePhoto"], ["enter", "enterTiles"]]) element(id).textContent = t(key);
@@ -81,9 +89,10 @@ async function connect() {
 }
 
 for (const id of ["take", "choose"]) {
-  element(id).addEventListener("change", async ({ target }) => {
-    const [file] = target.files;
-    target.value = ""; // so that the same file can be chosen again
+  element(id).addEventListener("change", async (event) => {
+    const input = inputOf(event);
+    const file = input.files?.[0];
+    input.value = ""; // so that the same file can be chosen again
     await ready;
     if (file && state.catalogue) scorePhoto(file);
     scrollTo(0, 0);
@@ -102,13 +111,13 @@ addEventListener("storage", () => (loadStored(), (ready = connect())));
 // A redraw between a press and its release would swallow the tap, as when leaving a number field.
 let pressed = false;
 let pending = false;
-let release;
+let release = 0;
 addEventListener("pointerdown", () => (clearTimeout(release), (pressed = true)));
 for (const event of ["pointerup", "pointercancel"]) {
   addEventListener(event, () => (release = setTimeout(() => ((pressed = false), pending && state.changed()), 60)));
 }
 state.changed = () => {
-  pending = pressed && document.activeElement.tagName !== "SELECT";
+  pending = pressed && document.activeElement?.tagName !== "SELECT";
   if (!pending) queueMicrotask(draw);
 };
 

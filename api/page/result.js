@@ -7,9 +7,14 @@ import { isStale, state } from "./state.js";
 import { tile } from "./tiles.js";
 import { local, number, t } from "./words.js";
 
+/** @import { Child, Pattern, Payment, Score, Wait, Worth } from "./types.js" */
+
 const WINDS = ["east", "south", "west", "north"];
 
-export const amount = (value, unit = state.hand.score.unit) => t(`unit.${unit}`, number(value));
+/** @param {number} value */
+export const amount = (value, unit = state.hand.score?.unit) => t(`unit.${unit}`, number(value));
+
+/** @param {Score} score */
 const hasTotal = (score) => score.valid || score.patterns.length > 0;
 
 /** What a screen reader says when the score changes. */
@@ -42,11 +47,13 @@ export function totalCard() {
   );
 }
 
-const line = (left, right, properties = {}) => h("li", properties, h("span", {}, left), h("b", {}, right));
+/** @type {(left: Child, right: Child) => HTMLElement} */
+const line = (left, right) => h("li", {}, h("span", {}, left), h("b", {}, right));
 
 export function patternsCard() {
   const { score } = state.hand;
   if (!score?.patterns.length) return null;
+  /** @param {Pattern} pattern */
   const row = (pattern) => {
     const times = score.patterns.filter(({ id }) => id === pattern.id).length;
     const value = pattern.unit === "times" ? pattern.value ** times : pattern.value * times;
@@ -55,16 +62,17 @@ export function patternsCard() {
   return card(
     t("patterns"),
     h("ul", { class: "lines", "data-testid": "patterns" }, [...new Map(score.patterns.map((one) => [one.id, one])).values()].map(row)),
-    score.jokers.length > 0 && h("div", { class: "strip" }, tile(score.joker), h("span", {}, t("standsFor")), score.jokers.map(tile)),
+    score.jokers.length > 0 && h("div", { class: "strip" }, score.joker && tile(score.joker), h("span", {}, t("standsFor")), score.jokers.map(tile)),
   );
 }
 
 export function waitsCard() {
   const { score } = state.hand;
   if (!score?.waits.length || state.winnersHand) return null;
+  /** @param {Wait} wait */
   const row = (wait) => {
     const drawn = wait.questions.find(({ id }) => id === "self_draw")?.answers.find(({ value }) => value);
-    const worth = ({ valid, total }) => amount(total) + (valid ? "" : ` (${t("tooFew")})`);
+    const worth = (/** @type {Worth} */ { valid, total }) => amount(total) + (valid ? "" : ` (${t("tooFew")})`);
     const least = wait.questions.some(({ id }) => id !== "self_draw") ? `${t("atLeast")} ` : "";
     return line(h("span", { class: "strip" }, tile(wait.tile)), [least + worth(wait), drawn && h("small", {}, `${t("selfDraw")}: ${worth(drawn)}`)]);
   };
@@ -74,7 +82,8 @@ export function waitsCard() {
 export function paymentsCard() {
   const { score, facts } = state.hand;
   if (!score?.valid || state.winnersHand || score.waits.length) return null;
-  const name = (player) => playerAt(player)?.name ?? t(WINDS.includes(player) ? player : `who.${player}`);
+  const name = (/** @type {string} */ player) => playerAt(player)?.name ?? t(WINDS.includes(player) ? player : `who.${player}`);
+  /** @param {Payment} payment */
   const row = ({ payer, payee, amount: paid, cause }) =>
     line([t("pays", name(payer), name(payee)), cause === "kong" && ` (${t("kong")})`], number(paid));
   const named = score.payments.every(({ payer, payee }) => playerAt(payer) && playerAt(payee));

@@ -7,6 +7,8 @@ import { isDeclared } from "./notation.js";
 import { isRetake, lastingFacts } from "./retake.js";
 import { fail, houseRules, newHand, option, state, system, takes } from "./state.js";
 
+/** @import { Facts, Problem } from "./types.js" */
+
 const UPLOAD_SIDE = 1600;
 
 let latest = 0; // an answer to any earlier request is stale
@@ -18,10 +20,11 @@ export function otherSeats() {
 
 function facts() {
   const { facts: given, losers } = state.hand;
+  /** @type {Record<string, unknown>} */
   const all = { ...given, round: state.table?.round ?? given.round };
   if (option("settlement") === "differences") delete all.liable;
-  if (all.horses) all.horses = all.horses.join("");
-  if (all.kongs) all.kongs = all.kongs.join(";");
+  all.horses = given.horses?.join("");
+  all.kongs = given.kongs?.join(";");
   if (all.seat && otherSeats().every((seat) => losers[seat] != null)) {
     all.losers = otherSeats().map((seat) => `${seat}=${losers[seat]}`).join(";");
   }
@@ -29,6 +32,7 @@ function facts() {
   return { ...Object.fromEntries(known), rules: system().id, house_rules: houseRules() };
 }
 
+/** @param {{ melds?: unknown }} extra */
 export async function rescore(extra = {}) {
   const { hand } = state;
   const turn = ++latest;
@@ -48,7 +52,7 @@ export async function rescore(extra = {}) {
   } catch (error) {
     if (turn !== latest) return;
     hand.score = null; // the old total belongs to other tiles
-    state.failure = { error, retry: () => rescore(extra) };
+    fail(error, () => rescore(extra));
   }
   state.scoring = false;
   state.changed();
@@ -64,6 +68,7 @@ export function edited() {
   return rescore();
 }
 
+/** @param {Facts} changes */
 export function setFacts(changes) {
   Object.assign(state.hand.facts, changes);
   return rescore();
@@ -80,6 +85,10 @@ export function startHand() {
   latest++;
 }
 
+/**
+ * @param {File} file
+ * @returns {Promise<{ upload: Blob, shown: boolean }>}
+ */
 async function shrunk(file) {
   const image = new Image();
   try {
@@ -89,10 +98,12 @@ async function shrunk(file) {
     if (scale >= 1) return { upload: file, shown: true };
     const canvas = document.createElement("canvas");
     [canvas.width, canvas.height] = [image.naturalWidth * scale, image.naturalHeight * scale].map(Math.round);
-    const context = Object.assign(canvas.getContext("2d"), { fillStyle: "#fff", imageSmoothingQuality: "high" });
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    Object.assign(context, { fillStyle: "#fff", imageSmoothingQuality: "high" });
     context.fillRect(0, 0, canvas.width, canvas.height);
     context.drawImage(image, 0, 0, canvas.width, canvas.height);
-    return { upload: (await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85))) ?? file, shown: true };
+    const jpeg = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85));
+    return { upload: jpeg ?? file, shown: true };
   } catch {
     return { upload: file, shown: false }; // the server reads more formats than a browser does
   } finally {
@@ -100,10 +111,12 @@ async function shrunk(file) {
   }
 }
 
+/** @param {File} file */
 export async function scorePhoto(file) {
   startHand();
   const { hand } = state;
   const turn = latest;
+  /** @param {number} share */
   const progress = (share) => {
     if (turn !== latest) return;
     state.busy = { share };
@@ -116,7 +129,7 @@ export async function scorePhoto(file) {
   form.set("photo", upload, "photo");
   form.set("rules", system().id);
   form.set("house_rules", JSON.stringify(houseRules()));
-  if (facts().joker_indicator) form.set("joker_indicator", hand.facts.joker_indicator);
+  if (takes("joker_indicator") && hand.facts.joker_indicator) form.set("joker_indicator", hand.facts.joker_indicator);
   try {
     const reading = await call("read", form, progress);
     const grouping = await call("groups", { hand: reading.hand });
@@ -130,7 +143,7 @@ export async function scorePhoto(file) {
   } catch (error) {
     if (hand !== state.hand) return;
     state.busy = null;
-    const passing = ["offline", "busy", "request_timeout"].includes(error.code);
+    const passing = ["offline", "busy", "request_timeout"].includes(/** @type {Problem} */ (error).code);
     fail(error, passing && (() => scorePhoto(file)));
   }
 }

@@ -1,27 +1,34 @@
 // The sheet on which a tile is picked.
 
-import { button, h, redraw } from "./dom.js";
+import { button, element, h, redraw } from "./dom.js";
 import { takes } from "./state.js";
 import { SUITS, tileButton } from "./tiles.js";
 import { t } from "./words.js";
 
-const sheet = document.getElementById("sheet");
+/** @import { Sheet } from "./types.js" */
+
+const sheet = /** @type {HTMLDialogElement} */ (element("sheet"));
+
+/** @type {(() => Sheet) | null} */
 let content = null;
 
 sheet.addEventListener("click", (event) => event.target === sheet && sheet.close());
 
 export const closeSheet = () => sheet.close();
 
-/** `describe` is called at each redraw, and gives the `title`, what goes `above` the tiles, and `onpick`. */
+/**
+ * `describe` is called at each redraw.
+ * @param {() => Sheet} describe
+ */
 export function openSheet(describe) {
   content = describe;
   sheet.showModal();
   drawSheet();
-  sheet.querySelector("button").focus();
+  sheet.querySelector("button")?.focus();
 }
 
 export function drawSheet() {
-  if (!sheet.open) return;
+  if (!sheet.open || !content) return;
   const { title, above, onpick, playingOnly } = content();
   const suits = playingOnly || !takes("flowers") ? SUITS.slice(0, 4) : SUITS;
   redraw(

@@ -1,29 +1,35 @@
 // Everything that the page knows, and the part of it that is kept on the phone.
 
+/** @import { Facts, Hand, Problem, State } from "./types.js" */
+
 const FORMAT = 1;
 
+const noSettings = () => ({ rules: null, language: null, house: {} });
+
+/** @type {(facts?: Facts) => Hand} */
 export const newHand = (facts = {}) => ({
-  groups: [], // each has a `kind` and `tiles`; a tile has a `code`, and `seen` if the photo showed it
+  groups: [],
   declarable: [],
-  layouts: [], // the declared sets of each way in which the tiles may lie, until the player settles it
+  layouts: [],
   facts,
   losers: {},
   reading: null,
   photo: null,
   score: null,
-  checked: false, // the player has accepted all the tiles
-  checkedPlaces: new Set(), // in the reading, of tiles that the player has set, added or removed
-  earlier: null, // the last hand that had tiles
+  checked: false,
+  checkedPlaces: new Set(),
+  earlier: null,
 });
 
+/** @type {State} */
 export const state = {
   tab: "score",
   catalogue: null,
-  settings: null,
+  settings: noSettings(),
   game: null,
   table: null,
   hand: newHand(),
-  winnersHand: null, // set aside while a loser's tiles are scored
+  winnersHand: null,
   busy: null,
   scoring: false,
   rulesToCheck: 0,
@@ -32,27 +38,32 @@ export const state = {
   changed: () => {},
 };
 
+/**
+ * @param {string} name
+ * @param {(stored: any) => unknown} isSound
+ */
 function load(name, isSound) {
   let text = null;
   try {
     text = localStorage.getItem(`sikwu.${name}`);
-    const stored = JSON.parse(text);
+    const stored = JSON.parse(text ?? "null");
     if (stored === null || (stored.format === FORMAT && isSound(stored))) return stored;
   } catch {
     if (text === null) return null;
   }
   // It may be a later release's, so it is put aside and never overwritten.
-  localStorage.setItem(`sikwu.${name}.unread.${Date.now()}`, text);
+  localStorage.setItem(`sikwu.${name}.unread.${Date.now()}`, String(text));
   localStorage.removeItem(`sikwu.${name}`);
   state.notice = "unreadable";
   return null;
 }
 
 export function loadStored() {
-  state.settings = load("settings", (stored) => stored.house) ?? { rules: null, language: null, house: {} };
+  state.settings = load("settings", (stored) => stored.house) ?? noSettings();
   state.game = load("game", (stored) => stored.players.length === 4 && Array.isArray(stored.results));
 }
 
+/** @param {"settings" | "game"} name */
 export function save(name) {
   try {
     if (state[name]) localStorage.setItem(`sikwu.${name}`, JSON.stringify({ ...state[name], format: FORMAT }));
@@ -63,18 +74,28 @@ export function save(name) {
 }
 
 export function system() {
-  const { systems, default: usual } = state.catalogue;
-  return systems.find(({ id }) => id === state.settings.rules) ?? systems.find(({ id }) => id === usual);
+  const { systems = [], default: usual } = state.catalogue ?? {};
+  const found = systems.find(({ id }) => id === state.settings.rules) ?? systems.find(({ id }) => id === usual);
+  if (!found) throw new Error("The rules have not been loaded.");
+  return found;
 }
 
 export const houseRules = () => state.settings.house[system().id] ?? {};
+
+/** @param {string} fact */
 export const takes = (fact) => system().facts.includes(fact);
+
+/** @param {string} id */
 export const option = (id) => houseRules()[id] ?? system().options.find((one) => one.id === id)?.default;
 
 /** Whether the score on show is about to be replaced. */
 export const isStale = () => state.scoring || state.rulesToCheck > 0;
 
+/**
+ * @param {unknown} error
+ * @param {false | (() => void)} [retry]
+ */
 export function fail(error, retry) {
-  state.failure = { error, retry };
+  state.failure = { error: /** @type {Problem} */ (error), retry };
   state.changed();
 }

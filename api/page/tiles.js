@@ -3,8 +3,14 @@
 import { button, svg } from "./dom.js";
 import { tileName } from "./words.js";
 
+/** @import { Child, Properties } from "./types.js" */
+
 const [RED, GREEN, BLUE] = ["#b3202a", "#14663c", "#1b3a8c"];
+
+/** @type {(xs: number[], ys: number[]) => number[][]} */
 const grid = (xs, ys) => ys.flatMap((y) => xs.map((x) => [x, y]));
+
+/** @type {[radius: number, places: number[][]][]} */
 const DOTS = [
   [13, [[22, 31]]],
   [8.5, grid([22], [20, 41])],
@@ -26,12 +32,15 @@ const STICKS = [
   [...grid([8, 36], [22, 43]), [17, 22, 24], [27, 22, -24], [17, 43, -24], [27, 43, 24]],
   grid([11, 22, 33], [19, 33, 47]),
 ];
+
+/** @type {Record<string, number[]>} */
 const RED_PIPS = { "3p": [1], "5p": [4], "6p": [2, 3, 4, 5], "7p": [3, 4, 5, 6], "9p": [3, 4, 5], "5s": [4], "7s": [0], "9s": [1, 4, 7] };
 
 export const SUITS = Object.entries({ m: 9, p: 9, s: 9, z: 7, f: 8 }).map(([suit, count]) =>
   Array.from({ length: count }, (_, place) => `${place + 1}${suit}`),
 );
 
+/** @type {(letter: Child, x: number, y: number, size: number, fill: string) => SVGElement} */
 const text = (letter, x, y, size, fill) =>
   svg("text", { x, y, fill, "font-size": size, "text-anchor": "middle" }, letter);
 
@@ -44,13 +53,15 @@ function bird() {
   ];
 }
 
+/** @param {string} code */
 function design(code) {
   const [rank, suit] = [Number(code[0]), code[1]];
+  /** @type {(place: number, usual: string) => string} */
   const colour = (place, usual) => (RED_PIPS[code]?.includes(place) ? RED : usual);
   if (suit === "m") return [text("一二三四五六七八九"[rank - 1], 23, 27, 20, BLUE), text("萬", 23, 50, 21, RED)];
   if (suit === "f") return text("梅蘭菊竹春夏秋冬"[rank - 1], 22, 43, 27, rank > 4 ? RED : GREEN);
   if (code === "5z") return svg("rect", { x: 11, y: 15, width: 22, height: 33, rx: 2, fill: "none", stroke: BLUE, "stroke-width": 3 });
-  if (suit === "z") return text("東南西北 發中"[rank - 1], 22, 42, 30, { 6: GREEN, 7: RED }[rank] ?? BLUE);
+  if (suit === "z") return text("東南西北 發中"[rank - 1], 22, 42, 30, { "6z": GREEN, "7z": RED }[code] ?? BLUE);
   if (code === "1s") return bird();
   if (suit === "p") {
     const [radius, places] = DOTS[rank - 1];
@@ -64,8 +75,9 @@ function design(code) {
   );
 }
 
+/** @param {string} code */
 export function tile(code) {
-  const [rank, suit] = code;
+  const [rank, suit] = [Number(code[0]), code[1]];
   const index = { z: "ESWN"[rank - 1], f: String(((rank - 1) % 4) + 1) }[suit] ?? (suit === "z" ? null : rank);
   return svg(
     "svg",
@@ -75,5 +87,6 @@ export function tile(code) {
   );
 }
 
+/** @type {(key: string, code: string, onclick: () => void, properties?: Properties, ...marks: Child[]) => HTMLElement} */
 export const tileButton = (key, code, onclick, properties = {}, ...marks) =>
   button(key, onclick, { "aria-label": tileName(code), ...properties, class: `tile-button ${properties.class ?? ""}` }, tile(code), marks);

@@ -65,7 +65,8 @@ def tap(page, *keys):
 
 
 def codes_in(hand):
-    return [digit + suit for digits, suit in re.findall(r"(\d+)(\w)", hand) for digit in digits]
+    shown = [digit + suit for digits, suit in re.findall(r"(\d+)(\w)", hand) for digit in digits]
+    return shown + ["x"] * hand.count("x")
 
 
 def enter(page, hand):
@@ -392,6 +393,23 @@ def test_the_melds_question_follows_a_changed_tile(unclear, codes, old, steps, m
     expect(unclear.get_by_test_id("doubts")).to_have_count(0)
 
 
+def test_the_melds_question_stays_beside_kongs(page, photograph):
+    tap(page, "flowers-false")
+    others = ["234m55z [777z] (9999m) (1111m)", "234m55777z (9999m) (1111m)"]
+    photograph(page, "234m55z [777z] [9999m] (1111m)", doubt("melds", range(5, 12), others))
+    tile_in(page, "2m3m4m", "2m").click()
+    tap(page, "pick-5m")
+    melds_offered(page, "(1111m) [9999m] [777z]", "(1111m) (9999m) [777z]", "(1111m) (9999m)")
+    total_is(page, 4)
+
+
+def test_a_face_down_kong_is_kept_in_every_layout(page, photograph):
+    tap(page, "flowers-false")
+    photograph(page, "234m55z999m [777z] (xxxx)", doubt("melds", [8, 9, 10], ["234999m55777z (xxxx)"]))
+    tap(page, "melds-(1111m)")
+    total_is(page, 5)
+
+
 def test_the_melds_question_stays_when_the_faces_are_accepted(page, photograph):
     tap(page, "flowers-false")
     photograph(page, HALF_FLUSH, doubt("face", [0]), doubt("melds", [11, 12, 13], ["234567999m55z [777z]"]))
@@ -482,8 +500,13 @@ def test_a_game_and_settings_stored_in_format_1_open(page):
         "total": 3,
         "unit": "fan",
     }
+    drawn = {"result": {"winner": None, "kongs": "east claimed west", "stake": 2}, "rules": "guangdong"}
     stored = {
-        "sikwu.game": {"format": 1, "players": list("ABCD"), "results": [played | {"hand": HALF_FLUSH}]},
+        "sikwu.game": {
+            "format": 1,
+            "players": list("ABCD"),
+            "results": [played | {"hand": HALF_FLUSH}, drawn],
+        },
         "sikwu.settings": {
             "format": 1,
             "rules": "guangdong",
@@ -497,7 +520,7 @@ def test_a_game_and_settings_stored_in_format_1_open(page):
     page.reload()
     expect(page.get_by_test_id("context")).to_have_text("Guangdong · East round · B deals")
     tap(page, "tab-game")
-    balances_are(page, "0", "+0.8", "-0.8", "0")
+    balances_are(page, "0", "+6.8", "-0.8", "-6")
 
 
 def test_a_later_format_is_set_aside(page):

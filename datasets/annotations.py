@@ -1,5 +1,7 @@
 """Boxes on a photo file, as label formats hold them."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,6 +62,21 @@ def meaning(name: object, source: Path) -> Meaning:
         raise InputError(
             "bad_dataset", f"{source}: class {name!r:.40} is no tile code such as 1m."
         ) from error
+
+
+def checked_box(xyxy: Sequence[float], size: Sequence[float], meant: Meaning, where: str) -> Box:
+    """A label file's box, in the units of `size`. It may hang over the photo's edge, as tools allow."""
+    spans = zip(xyxy[:2], xyxy[2:], size, strict=True)
+    # NaN fails every comparison.
+    if not all(
+        0 < side < math.inf and -side <= low <= side and max(low, 0) <= high <= 2 * side
+        for low, high, side in spans
+    ):
+        box, photo = ", ".join(f"{edge:g}" for edge in xyxy), " by ".join(f"{side:g}" for side in size)
+        raise InputError("bad_dataset", f"{where}: the corners {box} are no box on a photo of {photo}.")
+    return Box(
+        tuple(edge / side for edge, side in zip(xyxy, [*size, *size], strict=True)), meant[1], meant[0]
+    )
 
 
 def boxes_of(seen: Survey) -> tuple[Box, ...]:

@@ -1,5 +1,6 @@
 """The label formats. Each module can `read` a folder, and has what it takes to write one."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
@@ -31,12 +32,22 @@ def read_labelled(folder: Path, *, held_out: bool = False) -> list[Annotated]:
         if one.holds(folder):
             try:
                 splits = ("val", "valid", "test") if held_out and name == "yolo" else ()
-                return [*one.read(folder), *(photo for split in splits for photo in yolo.read(folder, split))]
+                photos = [
+                    *one.read(folder),
+                    *(photo for split in splits for photo in yolo.read(folder, split)),
+                ]
+                return [_with_possible_path(photo) for photo in photos]
             except InputError:
                 raise
-            except (KeyError, IndexError, TypeError, ValueError, AttributeError, ZeroDivisionError) as error:
+            except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError) as error:
                 raise InputError(
                     "bad_dataset", f"{folder} holds damaged {name} labels: {error!r}."
                 ) from error
     marks = "data.yaml, annotations.json, tasks.json or LabelMe files"
     raise InputError("bad_dataset", f"{folder} holds no labels: it has no {marks}.")
+
+
+def _with_possible_path(photo: Annotated) -> Annotated:
+    if b"\0" in os.fsencode(photo.image):  # which raises for half an emoji
+        raise ValueError(f"no file can be named {photo.image.name}")
+    return photo

@@ -7,7 +7,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from sikwu.datasets.annotations import Annotated, Box, meaning
+from sikwu.datasets.annotations import Annotated, Box, checked_box, meaning
 from sikwu.datasets.files import json_list, read_json, replace_file
 from sikwu.scoring import InputError
 from sikwu.scoring.tiles import TILES
@@ -71,11 +71,10 @@ def read(folder: Path) -> Iterator[Annotated]:
     for image in held["images"]:
         boxes, size = [], (image["width"], image["height"])
         for annotation in by_image[image["id"]]:
-            kind, tile = meaning(names[annotation["category_id"]], folder / _FILE)
+            meant = meaning(names[annotation["category_id"]], folder / _FILE)
             x, y, width, height = annotation["bbox"]
-            boxes.append(
-                Box((x / size[0], y / size[1], (x + width) / size[0], (y + height) / size[1]), tile, kind)
-            )
+            where = f"{folder / _FILE}, {image['file_name']}"
+            boxes.append(checked_box((x, y, x + width, y + height), size, meant, where))
         yield Annotated(folder / IMAGES / image["file_name"].removeprefix(f"{IMAGES}/"), tuple(boxes))
 
 

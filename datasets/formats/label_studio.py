@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 from urllib.parse import quote, unquote
 
-from sikwu.datasets.annotations import Annotated, Box, meaning
+from sikwu.datasets.annotations import Annotated, Box, checked_box, meaning
 from sikwu.datasets.files import create_file, json_list, read_json, replace_file
 from sikwu.scoring import InputError
 from sikwu.scoring.tiles import TILES
@@ -26,7 +26,7 @@ def add(folder: Path, photos: Callable[[], Iterable[Annotated]]) -> None:
     path = folder / _TASKS
     tasks = read_json(path) if path.exists() else []
     try:
-        known = {_name(task) for task in tasks}
+        known = {_image(task).name for task in tasks}
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError("bad_dataset", f"{path} is no longer a list of Label Studio tasks.") from error
     if not path.exists() or any(photo.image.name not in known for photo in photos()):
@@ -47,17 +47,20 @@ def read(folder: Path) -> Iterator[Annotated]:
     for task in tasks:
         if done := [one for one in task.get(source, ()) if not one.get("was_cancelled")]:
             values = [result["value"] for result in done[-1]["result"] if result["type"] == "rectanglelabels"]
-            yield Annotated(folder / IMAGES / _name(task), tuple(_box(value, path) for value in values))
+            image = _image(task)
+            yield Annotated(folder / IMAGES / image, tuple(_box(value, path, image) for value in values))
 
 
-def _name(task: Any) -> str:
-    return unquote(task["data"]["image"].rpartition("/")[2])
+def _image(task: Any) -> Path:
+    """The photo's path within `images/`, or else its name. Local storage on Windows writes backslashes."""
+    parts = PureWindowsPath(unquote(task["data"]["image"].rpartition("?d=")[2])).parts
+    return Path(*parts[parts.index(IMAGES) + 1 :] if IMAGES in parts else parts[-1:])
 
 
-def _box(value: Any, path: Path) -> Box:
-    kind, tile = meaning(value["rectanglelabels"][0], path)
-    x, y, width, height = (value[key] / 100 for key in ("x", "y", "width", "height"))
-    return Box((x, y, x + width, y + height), tile, kind)
+def _box(value: Any, path: Path, image: Path) -> Box:
+    x, y, width, height = (value[key] for key in ("x", "y", "width", "height"))
+    meant = meaning(value["rectanglelabels"][0], path)
+    return checked_box((x, y, x + width, y + height), (100, 100), meant, f"{path}, {image}")
 
 
 def _task(photo: Annotated) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sikwu.datasets.annotations import Annotated, Box, meaning
+from sikwu.datasets.annotations import Annotated, Box, checked_box, meaning
 from sikwu.datasets.files import create_file, read_json
 
 IMAGES = "images"
@@ -33,11 +33,11 @@ def holds(folder: Path) -> bool:
 
 def read(folder: Path) -> Iterator[Annotated]:
     for path, held in _files(folder):
-        boxes = []
+        boxes, size = [], (held["imageWidth"], held["imageHeight"])
         for shape in held["shapes"]:
-            kind, tile = meaning(shape["label"], path)
-            points = np.array(shape["points"], float) / (held["imageWidth"], held["imageHeight"])
-            boxes.append(Box((*points.min(0).tolist(), *points.max(0).tolist()), tile, kind))
+            points = np.array(shape["points"], float)
+            xyxy = (*points.min(0).tolist(), *points.max(0).tolist())
+            boxes.append(checked_box(xyxy, size, meaning(shape["label"], path), str(path)))
         yield Annotated(path.parent.joinpath(*PureWindowsPath(held["imagePath"]).parts), tuple(boxes))
 
 

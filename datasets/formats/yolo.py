@@ -68,7 +68,7 @@ def _boxes(path: Path, classes: dict[int, Meaning]) -> Iterator[Box]:
             name, *fractions = line.split()
             kind, tile = classes[int(name)]
             centre, extent = box = np.array(fractions, float).reshape(2, 2)
-            if not ((box >= -0.01) & (box <= 1.01)).all():
+            if not ((box >= -0.01) & (box <= 1.01)).all() or extent.min() < 0:
                 raise ValueError(line)
         except (ValueError, KeyError) as error:
             message = f"{path}, line {number}: expected a class of data.yaml and four fractions of 1."

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from rich.console import Console
 from rich.table import Table as Grid
 
+from sikwu.api.terminal import Console
 from sikwu.scoring import Answer, Question, Score, ScoredPattern, Table, Unit
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _MOST_ANSWERS_SHOWN = 9
 _VALUES = {Unit.FAN: "{}", Unit.POINTS: "{} points", Unit.DOUBLES: "doubles: {}", Unit.TIMES: "x{}"}
 
-_console = Console(markup=False, highlight=False, emoji=False)  # melds look like Rich's markup
+_console = Console()
 
 
 def print_breakdown(score: Score, reading: "Reading | None") -> None:
@@ -34,11 +34,11 @@ def print_breakdown(score: Score, reading: "Reading | None") -> None:
         verdict = "Not a win so far" if score.questions else "Not a win"
         _console.print(f"{verdict}. {score.message}", style="bold red")
     if reading and reading.doubts:
-        _console.print("\nNot sure of this reading. Check it against the tiles:", style="bold yellow")
+        _print_heading("Not sure of this reading. Check it against the tiles:", "bold yellow")
         for doubt in reading.doubts:
             _console.print(f"  {doubt.message}")
     if score.waits:
-        _console.print("\nWaiting for:", style="bold")
+        _print_heading("Waiting for:")
         _print_rows(
             (
                 one.tile,
@@ -48,12 +48,12 @@ def print_breakdown(score: Score, reading: "Reading | None") -> None:
             for one in score.waits
         )
     if score.payments and not score.questions:
-        _console.print("\nPayments:", style="bold")
+        _print_heading("Payments:")
         _print_rows(
             ((f"{one.payer} pays {one.payee}", str(one.amount), one.cause) for one in score.payments), right=1
         )
     for question in score.questions:
-        _console.print(f"\n{question.text}", style="bold")
+        _print_heading(question.text)
         for line in _answer_lines(question, score.unit):
             _console.print(f"  {line}")
 
@@ -61,7 +61,7 @@ def print_breakdown(score: Score, reading: "Reading | None") -> None:
 def print_system(system: "SystemEntry") -> None:
     _console.print(f"{system.name} patterns", style="bold")
     _print_rows((one.id, one.name_zh, _value(one), "" if one.played else "off") for one in system.patterns)
-    _console.print("\nOptions", style="bold")
+    _print_heading("Options")
     _print_rows(
         (one.id, "" if one.default is None else str(one.default).lower(), one.name) for one in system.options
     )
@@ -74,6 +74,11 @@ def print_table(table: Table) -> None:
 
 def _value(pattern: "ScoredPattern | PatternEntry") -> str:
     return _VALUES[pattern.unit].format(pattern.value)
+
+
+def _print_heading(text: str, style: str = "bold") -> None:
+    _console.line()
+    _console.print(text, style=style)
 
 
 def _print_rows(rows: Iterable[tuple[str, ...]], right: int | None = None) -> None:

@@ -89,6 +89,12 @@ def _house(path: Path | None, rules: str | None) -> HouseRules:
     return scoring.load_house_rules(path, rules) if path else scoring.house_rules(None, rules)
 
 
+def _say(line: str, *, stderr: bool = False) -> None:
+    from sikwu.api.terminal import say
+
+    say(line, stderr=stderr)
+
+
 def _print_json(body: object) -> None:
     typer.echo(json.dumps(body, indent=2, default=as_number))
 
@@ -105,7 +111,7 @@ def sample(
     """Save a rendered picture of a hand, for a first try."""
     with path.open("xb") as file:
         file.write((Path(__file__).parent / "sample.jpg").read_bytes())
-    typer.echo(f"Saved {path}. Try: sikwu score {path}")
+    _say(f"Saved {path}. Try: sikwu score {path}")
 
 
 @app.command("rules")
@@ -166,15 +172,22 @@ def label(
     ] = None,
     rules: RulesOption = None,
     house_rules: HouseOption = None,
+    workers: Annotated[
+        int | None, Option(min=1, max=256, help="Processes. The default is one for each core.")
+    ] = None,
     models: ModelsOption = None,
 ) -> None:
     """Label every tile in a folder of photos. The exit status is 1 if any photo failed."""
     from sikwu.api.labelling import run_labelling
     from sikwu.datasets.batch.run import Batch
     from sikwu.models.runtime import SHIPPED
+    from sikwu.vision.cores import CORES
 
+    house = _house(house_rules, rules)
+    if (rules or house_rules) and not hands:
+        _say("sikwu: The rules have no effect without --hands.", stderr=True)
     if not run_labelling(
-        Batch(folder, out, format, models or SHIPPED, compare, hands, _house(house_rules, rules))
+        Batch(folder, out, format, models or SHIPPED, compare, hands, house, workers or CORES)
     ):
         raise typer.Exit(1)
 
@@ -224,7 +237,7 @@ def main() -> None:
         cause = error.message
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}." if error.filename else error.strerror or str(error)
-    typer.echo(f"sikwu: {cause}", err=True)
+    _say(f"sikwu: {cause}", stderr=True)
     sys.exit(2)
 
 

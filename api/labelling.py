@@ -1,8 +1,8 @@
 """`sikwu label`: runs the batch, shows its progress and sums it up."""
 
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+from sikwu.api.terminal import Console, say
 from sikwu.datasets.batch.report import REPORT
 from sikwu.datasets.batch.run import Batch, label_folder
 from sikwu.scoring import InputError
@@ -26,13 +26,18 @@ def run_labelling(batch: Batch) -> bool:
         summary = label_folder(batch, show)
     if not (summary.labelled or summary.earlier or summary.failed):
         raise InputError("bad_dataset", f"{batch.photos} holds no JPEG, PNG, WebP, HEIC or AVIF photo.")
-    print(f"{summary.labelled} labelled, {summary.earlier} done before, {len(summary.failed)} failed.")
+    say(f"{summary.labelled} labelled, {summary.earlier} done before, {len(summary.failed)} failed.")
     for path, cause in sorted(summary.failed):
-        print(f"  {str(path)!r}: {cause}")
+        say(f"  {str(path)!r}: {cause}")
     if summary.skipped:
         kinds = ", ".join(f"{count} {kind!r}" for kind, count in summary.skipped.most_common(8))
-        print(f"Skipped as not photos: {kinds}.")
-    if summary.disagreements is not None:
-        print(f"{summary.disagreements} boxes disagree with the labels in {batch.compare}.")
-    print(f"Review them in {batch.out / REPORT}")
+        say(f"Skipped as not photos: {kinds}.")
+    if comparison := summary.comparison:
+        say(f"Compared {comparison.compared} of {comparison.photos} photos.")
+        if not comparison.compared:
+            raise InputError(
+                "bad_dataset", f"No labels in {batch.compare} match a photo by its path or name."
+            )
+        say(f"{len(comparison.disagreements)} boxes disagree with the labels in {batch.compare}.")
+    say(f"Review them in {batch.out / REPORT}")
     return not summary.failed

@@ -32,6 +32,8 @@ CREATE INDEX by_confidence ON crops (tile, confidence);
 PRAGMA user_version = {FORMAT};
 """
 _LONGEST_NAME = 180  # in bytes
+_UNPORTABLE = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff<>:"\\|?*%#]')
+_WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -150,18 +152,18 @@ class Ledger:
         ).fetchall()
 
     def _free_name(self, source: Path) -> str:
-        """Flat, since tools pair photos with labels by name, and legal on any system."""
-        flat = re.sub(r'[\x00-\x1f<>:"\\|?*%#]', "_", "__".join(source.with_suffix("").parts))
-        stem = (
-            flat.encode(errors="replace")[-_LONGEST_NAME:]
-            .decode(errors="ignore")
-            .replace("?", "_")
-            .lstrip(".")
-        )
+        stem = _flat_name(source)
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         name = next(name for name in names if _folded(name) not in self._taken)
         self._taken.add(_folded(name))
         return name
+
+
+def _flat_name(source: Path) -> str:
+    """Flat, since tools pair photos with labels by name. It is legal on any system, and never hidden."""
+    flat = _UNPORTABLE.sub("_", "__".join([*source.parent.parts, source.stem]))
+    short = flat.encode()[-_LONGEST_NAME:].decode(errors="ignore").lstrip(". ")
+    return _WINDOWS_DEVICE.sub(r"\1_", short) or "photo"
 
 
 def _folded(name: str) -> str:

@@ -1,13 +1,14 @@
 """Writes the review page: one HTML file that needs nothing else."""
 
 import base64
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from itertools import chain
 from pathlib import Path
 
-from sikwu.datasets.annotations import Annotated, Box, agree, paired
+from sikwu.datasets.annotations import Annotated
+from sikwu.datasets.batch.compare import Comparison
 from sikwu.datasets.batch.ledger import MOST_CROPS, MOST_PICTURES, Ledger
 from sikwu.datasets.files import replace_file
 from sikwu.scoring.tiles import TILES, Tile
@@ -32,13 +33,10 @@ td, th { padding: 2px 14px 2px 0; text-align: left }
 </style><h1>Label review</h1>
 """
 
-Disagreement = tuple[str, Box | None, Box | None]
-
 
 def write_report(
-    out: Path, root: Path, ledger: Ledger, failed: list[tuple[Path, str]], existing: list[Annotated] | None
-) -> int | None:
-    """Returns how many boxes disagree with the `existing` labels."""
+    out: Path, ledger: Ledger, failed: list[tuple[Path, str]], comparison: Comparison | None
+) -> None:
     counts, photos = Counter[Tile | None](), 0
     pictures = {name: (certainty, jpeg) for name, certainty, jpeg in ledger.pictures()}
     shown = {}
@@ -47,34 +45,19 @@ def write_report(
         photos += 1
         if photo.image.stem in pictures:
             shown[photo.image.stem] = photo
-    compared, disagreements = _compared(root, ledger, existing) if existing is not None else (0, [])
     parts = chain(
         [_HEAD, f"<p>{photos} photos and {counts.total()} tiles, all model-labelled.</p>"],
         _failures(failed),
-        _disagreements(compared, disagreements) if existing is not None else (),
+        _disagreements(comparison) if comparison else (),
         [f'<h2>Least certain photos</h2><p>At most {MOST_PICTURES}. Doubted tiles have a "?".</p>'],
-        ['<div class="photos">', *(_figure(shown[name], *pictures[name]) for name in pictures), "</div>"],
+        [
+            '<div class="photos">',
+            *(_figure(shown[name], *pictures[name]) for name in pictures if name in shown),
+            "</div>",
+        ],
         _classes(counts, ledger),
     )
     replace_file(out / REPORT, (part.encode(errors="replace") for part in parts))
-    return len(disagreements) if existing is not None else None
-
-
-def _compared(root: Path, ledger: Ledger, existing: list[Annotated]) -> tuple[int, list[Disagreement]]:
-    """A photo's labels are those of the same file or, failing that, of the only one with its name."""
-    by_path, by_name = {one.image.resolve(): one for one in existing}, defaultdict(list)
-    for one in existing:
-        by_name[one.image.stem].append(one)
-    compared, found = 0, list[Disagreement]()
-    for source, photo in ledger.sources():
-        named = by_name[photo.image.stem]
-        labelled = by_path.get((root / source).resolve()) or (named[0] if len(named) == 1 else None)
-        if labelled:
-            compared += 1
-            found += [
-                (photo.image.name, *pair) for pair in paired(labelled.boxes, photo.boxes) if not agree(*pair)
-            ]
-    return compared, sorted(found, key=lambda one: -(one[2].confidence if one[2] else 0))
 
 
 def _failures(failed: list[tuple[Path, str]]) -> Iterator[str]:
@@ -84,10 +67,13 @@ def _failures(failed: list[tuple[Path, str]]) -> Iterator[str]:
         yield "</ul>"
 
 
-def _disagreements(compared: int, found: list[Disagreement]) -> Iterator[str]:
-    yield f"<h2>Disagreements</h2><p>{len(found)} in the {compared} photos that had labels, surest first."
+def _disagreements(comparison: Comparison) -> Iterator[str]:
+    yield f"<h2>Disagreements</h2><p>Compared {comparison.compared} of {comparison.photos} photos."
+    if not comparison.compared:
+        return
+    yield f" {len(comparison.disagreements)} boxes disagree, surest first."
     yield "<table><tr><th>Photo<th>Across, down<th>Your label<th>The model's<th>Its confidence"
-    for name, label, box in found:
+    for name, label, box in comparison.disagreements:
         x0, y0, x1, y1 = next(one for one in (label, box) if one).xyxy
         own, model = (
             "none" if one is None else "unread" if one.tile is None else one.tile for one in (label, box)

@@ -14,6 +14,7 @@ import numpy as np
 
 from sikwu.datasets.annotations import Annotated, Box, boxes_of
 from sikwu.datasets.batch import ledger as ledgers
+from sikwu.datasets.batch.compare import Comparison, compare
 from sikwu.datasets.batch.copies import clean_copy
 from sikwu.datasets.batch.hands import list_hands
 from sikwu.datasets.batch.ledger import Labelled, Ledger, digest_of
@@ -24,6 +25,7 @@ from sikwu.datasets.formats import FORMATS, read_labelled
 from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.scoring import HouseRules, InputError
 from sikwu.vision.arrays import Pixels
+from sikwu.vision.cores import CORES
 from sikwu.vision.crops import boxed_crop
 from sikwu.vision.decode import is_photo
 from sikwu.vision.resize import resized
@@ -42,6 +44,7 @@ class Batch:
     compare: Path | None = None  # existing labels, to check the model's against
     hands: str | None = None  # csv or jsonl
     house: HouseRules | None = None
+    workers: int = CORES
 
 
 @dataclass
@@ -50,13 +53,17 @@ class Summary:
     earlier: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # files that are no photos, by extension
     failed: list[tuple[Path, str]] = field(default_factory=list)
-    disagreements: int | None = None
+    comparison: Comparison | None = None
 
 
 def label_folder(batch: Batch, report: Callable[[int, int], None]) -> Summary:
     """`report` is told how many photos are done, and of how many."""
     if not batch.photos.is_dir():
         raise InputError("bad_dataset", f"{batch.photos} is not a folder.")
+    if _is_within(batch.photos, batch.out):
+        raise InputError(
+            "bad_output", f"{batch.photos} is within --out, where the copies go. Choose another --out."
+        )
     load_models(batch.models, 1)  # so that a bad folder fails once, and not for each photo
     existing = read_labelled(batch.compare, held_out=True) if batch.compare else None
     summary, writer = Summary(), FORMATS[batch.format]
@@ -71,10 +78,18 @@ def label_folder(batch: Batch, report: Callable[[int, int], None]) -> Summary:
             ledger.mark_written()
         if batch.hands:
             summary.failed += list_hands(
-                batch.out / f"hands.{batch.hands}", ledger, batch.models, batch.house
+                batch.out / f"hands.{batch.hands}", ledger, batch.models, batch.house, batch.workers
             )
-        summary.disagreements = write_report(batch.out, batch.photos, ledger, summary.failed, existing)
+        if existing is not None:  # a photo that has changed is compared as it is now
+            latest = {batch.photos / source: photo for source, photo in ledger.sources()}
+            summary.comparison = compare(latest, existing)
+        write_report(batch.out, ledger, summary.failed, summary.comparison)
     return summary
+
+
+def _is_within(folder: Path, outer: Path) -> bool:
+    """However the two are spelt: through a link, or in another letter case."""
+    return outer.exists() and any(map(outer.samefile, (folder, *folder.resolve().parents)))
 
 
 def _label(
@@ -86,7 +101,8 @@ def _label(
 ) -> None:
     report(0, len(jobs))
     saved = time.monotonic()
-    for done, ((source, _), outcome) in enumerate(outcomes(partial(_label_one, batch.models), jobs), 1):
+    results = outcomes(partial(_label_one, batch.models), jobs, batch.workers)
+    for done, ((source, _), outcome) in enumerate(results, 1):
         if isinstance(outcome, str):
             summary.failed.append((source, outcome))
         else:

@@ -1,4 +1,4 @@
-"""Works through photos on every core."""
+"""Works through photos in several processes."""
 
 import multiprocessing
 import os
@@ -13,31 +13,33 @@ from typing import TypeVar
 import cv2
 
 from sikwu.scoring import InputError
-from sikwu.vision.cores import CORES
+from sikwu.vision.cores import allowed_processes
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
-_AHEAD = 3  # jobs for each core, so that none idles and few results wait
+_AHEAD = 3  # jobs for each worker, so that none idles and few results wait
 
 
-def outcomes(work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[tuple[Job, Done | str]]:
+def outcomes(
+    work: Callable[[Job], Done], jobs: Iterable[Job], workers: int
+) -> Iterator[tuple[Job, Done | str]]:
     """Each job with its result, or with the reason why it failed."""
     left = iter(jobs)
-    while suspects := (yield from _until_a_crash(work, left, CORES)):
+    while suspects := (yield from _until_a_crash(work, left, allowed_processes(workers))):
         for job in suspects:  # alone, so that the one to blame is known
             if (yield from _until_a_crash(work, iter([job]), 1)):
                 yield job, "Reading it crashed, or ran out of memory."
 
 
 def _until_a_crash(
-    work: Callable[[Job], Done], jobs: Iterator[Job], cores: int
+    work: Callable[[Job], Done], jobs: Iterator[Job], workers: int
 ) -> Generator[tuple[Job, Done | str], None, list[Job]]:
     """Returns the jobs that were under way if a process died."""
     running: dict[Future[Done | str], Job] = {}
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _settle_in) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _settle_in) as pool:
         while True:
-            for job in islice(jobs, _AHEAD * cores - len(running)):
+            for job in islice(jobs, _AHEAD * workers - len(running)):
                 try:
                     running[pool.submit(_tried, work, job)] = job
                 except BrokenProcessPool:

@@ -17,17 +17,24 @@ def sikwu(*arguments, python=(), **environment):
 
 
 def test_a_breakdown_in_both_languages():
-    printed = sikwu("score", *HAND.split()).stdout
+    printed = sikwu("score", *HAND.split(), "--flowers").stdout
     for words in ("[777z]", "Half Flush", "混一色", "at least 5 fan", "6 fan  --self-draw"):
         assert words in printed
 
 
+def test_a_typed_hand_is_asked_about_flowers():
+    printed = " ".join(sikwu("score", HAND, "--self-draw").stdout.split())
+    assert printed.endswith(
+        "at least 5 fan Does the table play with flowers? 5 fan --no-flowers 6 fan --flowers"
+    )
+
+
 def test_a_console_without_chinese_still_gets_the_total():
-    assert "Total: 6 fan" in sikwu("score", HAND, "--self-draw", PYTHONIOENCODING="ascii").stdout
+    assert "Total: 6 fan" in sikwu("score", HAND, "--self-draw", "--flowers", PYTHONIOENCODING="ascii").stdout
 
 
 def test_a_typed_hand_loads_no_vision_library():
-    done = sikwu("score", HAND, "--self-draw", "--json", python=["-X", "importtime"])
+    done = sikwu("score", HAND, "--self-draw", "--flowers", "--json", python=["-X", "importtime"])
     assert json.loads(done.stdout)["total"] == 6
     assert "numpy" not in done.stderr
 
@@ -101,6 +108,65 @@ def test_the_table(tmp_path):
     assert "[b] deals. A north -0.1 [b] east +0.1" in " ".join(
         sikwu("table", tmp_path / "game.json").stdout.split()
     )
+
+
+ESCAPES, SHOWN = "\x1b[2J\x07\x9b\n\u202e", r"\x1b[2J\x07\x9b\n\u202e"
+linux_names = pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such file names")
+
+
+def test_a_players_name_is_only_shown(tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps({"players": [f"A{ESCAPES}", "陳", "🀄", "D"]}))
+    lines = sikwu("table", tmp_path / "game.json").stdout.splitlines()
+    assert lines[0] == f"East round; A{SHOWN} deals."
+    assert [line.split()[0] for line in lines[1:]] == [f"A{SHOWN}", "陳", "🀄", "D"]
+
+
+def test_half_an_emoji_in_a_game_is_one_clear_line(tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps({"players": ["\ud83d", "B", "C", "D"]}))
+    done = sikwu("table", tmp_path / "game.json")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+
+
+@linux_names
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["score", "{}"],
+        ["table", "{}"],
+        ["sample", "{}"],
+        ["rules", "--house-rules", "{}"],
+        ["evaluate", "{}"],
+    ],
+)
+def test_a_files_name_is_only_shown(tmp_path, arguments):
+    done = sikwu(*(one.format(tmp_path / f"{ESCAPES}\udce9.jpg") for one in arguments))
+    (line,) = (done.stdout + done.stderr).splitlines()
+    assert rf"{SHOWN}\udce9.jpg" in line
+    assert line.isprintable()
+
+
+def test_a_stray_argument_is_only_shown():
+    assert r"\x1b[2J" in sikwu("table", "a.json", "\x1b[2J.json").stderr
+
+
+@linux_names
+def test_label_says_how_many_photos_it_compared_and_fails_on_none(tmp_path, bare_table):
+    photos, theirs, out = (tmp_path / f"{name}{ESCAPES}" for name in ("photos", "theirs", "out"))
+    for path in (photos / "hall" / "a.jpg", photos / "b.jpg", theirs / "images" / "train" / "hall" / "c.jpg"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(bare_table)
+    (theirs / "data.yaml").write_text("names: [1m]")
+    command = ("label", photos, "--out", out, "--compare", theirs, "--workers", "1")
+    done = sikwu(*command)
+    assert (done.returncode, done.stdout.splitlines()[1:]) == (2, ["Compared 0 of 2 photos."])
+    path.rename(path.with_name("a.jpg"))
+    done = sikwu(*command, "--rules", "classical")
+    assert done.stdout.splitlines()[1:] == [
+        "Compared 1 of 2 photos.",
+        f"0 boxes disagree with the labels in {tmp_path}/theirs{SHOWN}.",
+        f"Review them in {tmp_path}/out{SHOWN}/report.html",
+    ]
+    assert (done.returncode, done.stderr) == (0, "sikwu: The rules have no effect without --hands.\n")
 
 
 def test_the_sample_is_a_sure_win_and_replaces_no_file(tmp_path):

@@ -1,4 +1,5 @@
 import csv
+import hashlib
 import json
 import os
 import shutil
@@ -16,7 +17,7 @@ from sikwu.datasets.batch.run import Batch, label_folder
 from sikwu.datasets.batch.workers import outcomes
 from sikwu.datasets.formats import FORMATS, read_labelled
 from sikwu.models.runtime import SHIPPED, load_models
-from sikwu.scoring import InputError
+from sikwu.scoring import InputError, house_rules
 from sikwu.vision.survey import survey
 
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
@@ -179,7 +180,8 @@ def test_disagreements_and_hands_are_listed(photos, labelled, tmp_path):
     theirs = shutil.copytree(labelled["yolo"], tmp_path / "theirs")
     lines = (file := theirs / "labels" / "train" / "=1+1.txt").read_text().splitlines()
     file.write_text("\n".join(["41" + lines[0][lines[0].index(" ") :], *lines[2:], "0 0.02 0.02 0.02 0.02"]))
-    assert label(photos, tmp_path / "out", compare=theirs, hands="csv").disagreements == 3
+    comparison = label(photos, tmp_path / "out", compare=theirs, hands="csv").comparison
+    assert (comparison.compared, len(comparison.disagreements)) == (5, 3)
     report = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert "<td>8f<td>" in report
     assert (report.count("<figure>"), "http:" in report) == (5, False)
@@ -206,14 +208,100 @@ def test_a_killed_run_resumes_and_a_broken_file_is_named(tmp_path, offline):
     assert len(read_labelled(out)) == 40
 
 
+ODD_NAMES = {
+    "..jpg": "photo.jpg",
+    "...jpg": "photo-2.jpg",
+    ".hidden.jpg": "hidden.jpg",
+    "a..jpg": "a..jpg",
+    "nul.jpg": "nul_.jpg",
+    "red\x1b[31m\n\x85\u2028.jpg": "red_[31m___.jpg",
+    os.fsdecode(b"caf\xe9.jpg"): "caf_.jpg",
+    "牌" * 83 + ".jpg": "牌" * 60 + ".jpg",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse some of these names")
+@pytest.mark.parametrize("name", FORMATS)
+def test_any_file_name_is_labelled_once(tmp_path, bare_table, name):
+    for odd in ODD_NAMES:
+        (tmp_path / odd).write_bytes(bare_table)
+    out = tmp_path / "out"
+    assert label(tmp_path, out, name, hands="csv", workers=1).labelled == len(ODD_NAMES)
+    before = (out / "hands.csv").read_bytes()
+    again = label(tmp_path, out, name, hands="csv", compare=out)
+    assert (again.labelled, again.failed, again.comparison.compared) == (0, [], len(ODD_NAMES))
+    assert {one.image.name for one in read_labelled(out)} == set(ODD_NAMES.values())
+    assert (out / "hands.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("inside", ["out", "out/images", "out/images/train/..", "link"])
+def test_a_run_never_labels_its_own_copies(labelled, tmp_path, inside):
+    out = shutil.copytree(labelled["yolo"], tmp_path / "out")
+    (tmp_path / "link").symlink_to(out / "images")
+    before = contents(out)
+    with pytest.raises(InputError, match="within --out"):
+        label(tmp_path / inside, out)
+    assert contents(out) == before
+
+
+def test_hands_under_other_rules_say_so_and_keep_to_their_columns(tmp_path):
+    listing = tmp_path / "out" / "hands.csv"
+    shutil.copy(SAMPLE, tmp_path / "a.jpg")
+    label(tmp_path, tmp_path / "out", hands="csv")
+    headings, row = listing.read_text("utf-8-sig").splitlines()
+    listing.write_text(f"player,{headings}\nAnn,{row}\n", "utf-8")
+    shutil.copy(SAMPLE, tmp_path / "b.jpg")
+    label(tmp_path, tmp_path / "out", hands="csv", house=house_rules(None, "classical"))
+    rows = csv.DictReader(listing.read_text("utf-8-sig").splitlines())
+    assert [(row["player"], row["source"], row["unit"], row["rules"]) for row in rows] == [
+        ("Ann", "a.jpg", "fan", "hong-kong"),
+        ("", "b.jpg", "points", "classical"),
+    ]
+
+
+FIRST_LEDGER = """
+CREATE TABLE run (format TEXT);
+CREATE TABLE photos (
+    name TEXT PRIMARY KEY, source BLOB, stamp TEXT, digest TEXT, width INT, height INT, boxes TEXT,
+    certainty REAL, written INT DEFAULT 0
+);
+CREATE TABLE pictures (name TEXT PRIMARY KEY, certainty REAL, jpeg BLOB);
+CREATE TABLE crops (name TEXT, tile INT, confidence REAL, jpeg BLOB);
+PRAGMA user_version = 1;
+INSERT INTO run VALUES ('yolo');
+INSERT INTO photos VALUES ('a', CAST('a.jpg' AS BLOB), '0:0', '{digest}', 640, 480, '[]', 0, 1);
+-- What a photo whose name was all dots left behind.
+INSERT INTO photos (name, source, stamp) VALUES ('', CAST('...jpg' AS BLOB), '0:0');
+INSERT INTO pictures VALUES ('.jpg', 0, x'00');
+"""
+
+
+def test_a_ledger_from_the_first_release_carries_on(tmp_path, bare_table):
+    for name in ("a.jpg", "...jpg"):
+        (tmp_path / name).write_bytes(bare_table)
+    (tmp_path / "out" / ".sikwu").mkdir(parents=True)
+    script = FIRST_LEDGER.format(digest=hashlib.sha256(bare_table).hexdigest())
+    sqlite3.connect(tmp_path / "out" / ".sikwu" / "ledger.sqlite").executescript(script).connection.close()
+    summary = label(tmp_path, tmp_path / "out")
+    assert (summary.labelled, summary.earlier, summary.failed) == (1, 1, [])
+
+
+def test_the_workers_asked_for_are_all_that_run():
+    assert len({pid for _, pid in outcomes(eval, ["__import__('os').getpid()"] * 20, 1)}) == 1
+
+
 def test_a_crash_fails_only_its_own_job():
-    done = dict(outcomes(eval, ["1", "__import__('os')._exit(1)", "2", "3"]))
+    done = dict(outcomes(eval, ["1", "__import__('os')._exit(1)", "2", "3"], 2))
     assert sorted(map(str, done.values())) == ["1", "2", "3", "Reading it crashed, or ran out of memory."]
 
 
 def test_a_folder_that_is_not_this_runs_is_refused(photos, labelled, tmp_path):
     later = shutil.copytree(labelled["yolo"], tmp_path / "later")
     sqlite3.connect(later / ".sikwu" / "ledger.sqlite").execute("PRAGMA user_version = 2").connection.close()
-    for out, cause in ((photos, "other files"), (labelled["coco"], "coco labels"), (later, "format 2")):
+    for out, cause in (
+        (photos / "images", "other files"),
+        (labelled["coco"], "coco labels"),
+        (later, "format 2"),
+    ):
         with pytest.raises(InputError, match=cause):
             label(photos, out)

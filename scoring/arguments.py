@@ -40,7 +40,7 @@ def as_switch(value: object, name: str, code: str) -> bool:
 
 
 def as_sequence(value: object, kind: type[T], name: str, code: str) -> Sequence[T]:
-    if not isinstance(value, Sequence):
+    if not isinstance(value, Sequence) or isinstance(value, bytes | bytearray):
         raise wrong_type(value, name, "a list", code)
     for place, item in enumerate(value):
         if not isinstance(item, kind):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from sikwu.scoring import payments
+from sikwu.scoring.alike import kong_kind
 from sikwu.scoring.checks import context_fault, not_winning, tile_fault
 from sikwu.scoring.context import Context
 from sikwu.scoring.hand import COPIES, WINNING_SIZE, Hand
@@ -174,6 +175,13 @@ def _shapes(house: HouseRules) -> tuple[Splitter, ...]:
     return standard, *(shape for name, shape in special.items() if name in house.patterns)
 
 
+def _kong_kind(face: Tile, held: frozenset[Tile]) -> str:
+    # A kong of a neighbouring tile may leave the hand with only one wait.
+    if face in WINDS or (face not in HONOURS and not held.isdisjoint((face - 1, face + 1))):
+        return str(face)
+    return f"{kong_kind(face, held)} {face in MAJORS} {face in _JADE and held <= _JADE}"
+
+
 def _judge(hand: Hand, context: Context, house: HouseRules) -> Verdict:
     if not context.winner:
         return tile_fault(hand, context, WINNING_SIZE - 1) or _loser(hand, context, house)
@@ -238,4 +246,6 @@ CLASSICAL = RuleSystem(
     _shapes,
     _judge,
     payments.classical,
+    _kong_kind,
+    effort=3,
 )

@@ -1,9 +1,12 @@
 """A game at the table: who deals, which winds blow, and who is up."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 
+from sikwu.scoring.arguments import as_sequence, as_text
 from sikwu.scoring.context import SEATS, Wind, parse_wind
 from sikwu.scoring.errors import InputError
 from sikwu.scoring.facts import parse_kongs
@@ -12,6 +15,8 @@ from sikwu.scoring.payments import for_kongs, plain
 from sikwu.scoring.result import Amount, Payment
 
 MOST_RESULTS, LONGEST_NAME, _MOST_PAYMENTS, _MOST_AMOUNT = 1000, 40, 60, 10**14
+_CODE = "bad_table"
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can carry one, but UTF-8 cannot
 
 
 @dataclass(frozen=True)
@@ -51,16 +56,12 @@ class Table:
 
 def table(players: Sequence[str], results: Sequence[Result] = ()) -> Table:
     """`players` are in turn order, starting with the first dealer."""
-    names = [tidy(name[: LONGEST_NAME + 1]) for name in players]
-    if len(names) != 4 or len(set(names)) != 4 or not all(names) or max(map(len, players)) > LONGEST_NAME:
-        raise _error(f"A table needs four different names, of at most {LONGEST_NAME} characters.")
-    if len(results) > MOST_RESULTS:
-        raise _error(f"A game has at most {MOST_RESULTS} hands.")
+    names = _names(as_sequence(players, str, "players", _CODE))
+    as_sequence(results, Result, "results", _CODE)
+    check_size(len(results), (len(as_sequence(one.payments, Payment, "payments", _CODE)) for one in results))
     deals, history = 0, []
     for number, result in enumerate(results, 1):
-        if result.winner is not None and tidy(result.winner) not in names:
-            raise _error(f"Hand {number}: {result.winner!r:.50} is not at the table.")
-        winner = None if result.winner is None else names.index(tidy(result.winner))
+        winner = _winner(result, names, number)
         changes = _changes(result, number)
         by_player = tuple(changes[_seat(player, deals)] for player in range(4))
         named = None if winner is None else players[winner]
@@ -69,6 +70,33 @@ def table(players: Sequence[str], results: Sequence[Result] = ()) -> Table:
     balances = [plain(sum((hand.changes[player] for hand in history), Decimal(0))) for player in range(4)]
     seated = (Player(players[player], _seat(player, deals), balances[player]) for player in range(4))
     return Table(players[deals % 4], _round(deals), tuple(seated), tuple(history))
+
+
+def check_size(results: int, payments: Iterable[int]) -> None:
+    """Takes the number of results, and of each one's payments."""
+    if results > MOST_RESULTS:
+        raise _error(f"A game has at most {MOST_RESULTS:,} hands.")
+    for number, count in enumerate(payments, 1):
+        if count > _MOST_PAYMENTS:
+            raise _error(f"Hand {number} has more than {_MOST_PAYMENTS} payments.")
+
+
+def _names(players: Sequence[str]) -> list[str]:
+    """Folded, so that a winner is found however the name is typed."""
+    names = [tidy(name[: LONGEST_NAME + 1]) for name in players[:5]]
+    if len(names) != 4 or len(set(names)) != 4 or not all(names) or max(map(len, players)) > LONGEST_NAME:
+        raise _error(f"A table needs four different names, of at most {LONGEST_NAME} characters.")
+    if broken := next(filter(_HALF_CHARACTER.search, players), None):
+        raise _error(f"The name {broken!r} holds half a character, such as an emoji that was cut short.")
+    return names
+
+
+def _winner(result: Result, names: list[str], number: int) -> int | None:
+    if result.winner is None:
+        return None
+    if (name := tidy(as_text(result.winner, "winner", _CODE))) not in names:
+        raise _error(f"Hand {number}: {result.winner!r:.50} is not at the table.")
+    return names.index(name)
 
 
 def _seat(player: int, deals: int) -> Wind:
@@ -81,28 +109,26 @@ def _round(deals: int) -> Wind:
 
 def _changes(result: Result, number: int) -> dict[Wind, Decimal]:
     changes = dict.fromkeys(SEATS, Decimal(0))
-    if len(result.payments) > _MOST_PAYMENTS:
-        raise _error(f"Hand {number} has more than {_MOST_PAYMENTS} payments.")
-    stake = _amount(result.stake, number)
-    for payment in (*result.payments, *for_kongs(parse_kongs(result.kongs), stake)):
+    kongs = parse_kongs(as_text(result.kongs, "kongs", _CODE))
+    for payment in (*result.payments, *for_kongs(kongs, _amount(result.stake, number))):
+        payer, payee = as_text(payment.payer, "payer", _CODE), as_text(payment.payee, "payee", _CODE)
+        amount = _amount(payment.amount, number)
         try:
-            payer, payee = parse_wind(payment.payer), parse_wind(payment.payee)
+            changes[parse_wind(payer)] -= amount
+            changes[parse_wind(payee)] += amount
         except InputError as error:
             advice = "Score the hand with its `seat`, `discarder` and `liable`, so that payments name seats."
             raise _error(f"Hand {number}: {error} {advice}") from error
-        changes[payer] -= _amount(payment.amount, number)
-        changes[payee] += _amount(payment.amount, number)
     return {seat: plain(change) for seat, change in changes.items()}
 
 
 def _amount(given: Decimal, number: int) -> Decimal:
-    amount = Decimal(str(given))
-    if not (amount.is_finite() and 0 <= amount <= _MOST_AMOUNT and amount == round(amount, 6)):
-        raise _error(
-            f"Hand {number}: an amount is from 0 to {_MOST_AMOUNT:,}, with at most six decimal places."
-        )
-    return amount
+    with suppress(InvalidOperation, ValueError):
+        amount = Decimal(str(given))
+        if 0 <= amount <= _MOST_AMOUNT and amount == round(amount, 6):
+            return amount
+    raise _error(f"Hand {number}: an amount is from 0 to {_MOST_AMOUNT:,}, with at most six decimal places.")
 
 
 def _error(message: str) -> InputError:
-    return InputError("bad_table", message)
+    return InputError(_CODE, message)

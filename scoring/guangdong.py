@@ -3,6 +3,7 @@
 from math import prod
 
 from sikwu.scoring import payments
+from sikwu.scoring.alike import kong_kind
 from sikwu.scoring.checks import bad_tiles, context_fault, not_winning, tile_fault
 from sikwu.scoring.context import Context
 from sikwu.scoring.hand import Hand
@@ -156,5 +157,6 @@ GUANGDONG = RuleSystem(
     _shapes,
     _judge,
     payments.guangdong,
+    kong_kind,
     claims_chows=False,
 )

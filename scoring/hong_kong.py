@@ -3,6 +3,7 @@
 from functools import cache
 
 from sikwu.scoring import payments
+from sikwu.scoring.alike import kong_kind
 from sikwu.scoring.checks import context_fault, not_winning, tile_fault
 from sikwu.scoring.context import Context
 from sikwu.scoring.hand import WINNING_SIZE, Hand
@@ -29,7 +30,7 @@ from sikwu.scoring.system import (
     matches,
     worth,
 )
-from sikwu.scoring.tiles import DRAGONS, HONOURS, MAJORS, TERMINALS, WINDS
+from sikwu.scoring.tiles import DRAGONS, HONOURS, MAJORS, TERMINALS, WINDS, Tile
 from sikwu.scoring.win import Win
 
 # fmt: off
@@ -126,6 +127,10 @@ def _shapes(house: HouseRules) -> tuple[Splitter, ...]:
     return standard, *(shape for name, shape in special.items() if name in house.patterns)
 
 
+def _kong_kind(face: Tile, held: frozenset[Tile]) -> str:
+    return str(face) if face in WINDS else kong_kind(face, held)
+
+
 def _judge(hand: Hand, context: Context, house: HouseRules) -> Verdict:
     verdict = tile_fault(hand, context) or context_fault(hand, context) or _best_split(hand, context, house)
     if len(hand.bonus) < 7 or tile_fault(hand, context, min(hand.size, WINNING_SIZE)):
@@ -181,4 +186,5 @@ HONG_KONG = RuleSystem(
     _shapes,
     _judge,
     payments.hong_kong,
+    _kong_kind,
 )

@@ -34,7 +34,7 @@ def house_rules(given: Mapping[str, Any] | HouseRules | None = None, rules: str 
         return _standard(rules or HONG_KONG.id)
     if isinstance(given, HouseRules):
         return _agreeing(given, rules)
-    settings = _keyed(given, "House rules")
+    settings = keyed(given, "House rules")
     if not settings:
         return _standard(rules or HONG_KONG.id)
     if not isinstance(version := settings.pop("format", FORMAT), int | float) or version != FORMAT:
@@ -60,12 +60,12 @@ def load_house_rules(path: str | PathLike[str], rules: str | None = None) -> Hou
 
 def overlaid(base: HouseRules, given: Mapping[str, Any] | None, rules: str | None) -> HouseRules:
     """`given` on top of `base`, which counts only for its own system."""
-    settings = _keyed(given or {}, "House rules")
+    settings = keyed(given or {}, "House rules")
     if system_named(_rules_in(settings) or rules or base.system.id) is not base.system:
         return house_rules(settings, rules)
     if not settings:
         return base
-    values = _keyed(base.given.get("values", {}), "`values`") | _keyed(settings.get("values", {}), "`values`")
+    values = keyed(base.given.get("values", {}), "`values`") | keyed(settings.get("values", {}), "`values`")
     return house_rules({**base.given, **settings, "values": values, "rules": base.system.id}, rules)
 
 
@@ -97,7 +97,7 @@ def _applied(system: RuleSystem, settings: dict[str, Any]) -> HouseRules:
     known = {option.id: option for option in system.options}
     for key in settings.keys() - known.keys() - {"values"}:
         raise _error(f"{system.id} has no option {key!r}. {_hint(key, system)}")
-    values = _values(system, _keyed(settings.get("values", {}), "`values`"))
+    values = _values(system, keyed(settings.get("values", {}), "`values`"))
     # Giving an extra pattern a value is asking for it.
     options: dict[str, Any] = {
         key: key in values or option.default if option.default is False else option.default
@@ -172,13 +172,13 @@ def _number(key: str, given: Any, least: int | Decimal, most: int) -> Decimal:
     raise _error(f"`{key}` must be {kind}, from {least} to {most}, not {shown(given)}.")
 
 
-def _keyed(given: Any, what: str) -> dict[str, Any]:
+def keyed(given: Any, what: str) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise _error(f"{what} must be a table of names and values.")
-    keyed = {_folded(as_text(key, "name", "bad_house_rules")[:60]): value for key, value in given.items()}
-    if len(keyed) < len(given):
+    folded = {_folded(as_text(key, "name", "bad_house_rules")[:60]): value for key, value in given.items()}
+    if len(folded) < len(given):
         raise _error(f"{what} give one name twice.")
-    return keyed
+    return folded
 
 
 def _folded(name: str) -> str:

@@ -1,20 +1,20 @@
 """The `melds` fact: which sets were declared, where the table does not show it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 
+from sikwu.scoring.effort import PER_OUTCOME, Effort
 from sikwu.scoring.errors import InputError
 from sikwu.scoring.hand import Hand, Meld
-from sikwu.scoring.notation import format_melds, parse_hand, tidy
-from sikwu.scoring.tiles import PLAYING_TILES
+from sikwu.scoring.notation import format_meld, format_melds, parse_hand, tidy
+from sikwu.scoring.system import HouseRules
+from sikwu.scoring.tiles import PLAYING_TILES, Tile, Tiles
 
 NO_MELDS = "none"
 MAX_HIDDEN_KONGS = 2  # each one multiplies the possible hands by about thirty
-
-
-def describe_melds(hand: Hand) -> str:
-    return format_melds(hand) or NO_MELDS
 
 
 def with_melds(hand: Hand, melds: str) -> Hand:
@@ -38,11 +38,38 @@ def regrouped(hand: Hand, melds: tuple[Meld, ...]) -> Hand:
     return replace(hand, concealed=tuple(left.elements()), melds=melds, hidden_kongs=hidden_kongs)
 
 
-def turned_up(hand: Hand) -> list[Hand]:
-    """The hand with its face-down kongs shown, in every way that the other tiles leave possible."""
-    if hand.hidden_kongs > MAX_HIDDEN_KONGS:
+def turned_up(
+    layouts: Sequence[Hand], joker: Tile | None, house: HouseRules, effort: Effort
+) -> tuple[list[Hand], dict[str, int]]:
+    """The hands to judge, and each answer to `melds` with the place of the hand that scores as it does.
+
+    Face-down kongs are shown in every way that the other tiles leave possible.
+    """
+    if layouts[0].hidden_kongs > MAX_HIDDEN_KONGS:
         message = f"More than {MAX_HIDDEN_KONGS} kongs are face down. Show or name a tile of each."
         raise InputError("bad_melds", message)
-    held = set(hand.playing_tiles)
-    unseen = [tile for tile in PLAYING_TILES if tile not in held]
-    return [hand.with_kongs_shown(faces) for faces in combinations(unseen, hand.hidden_kongs)] or [hand]
+    hands: list[Hand] = []
+    answers = {}
+    for layout in layouts:
+        kinds = _unseen_kinds(layout, joker, house) if layout.hidden_kongs else {}
+        places: dict[tuple[str, ...], int] = {}
+        ways = [*combinations(kinds, layout.hidden_kongs)] or [()]
+        effort.spend(PER_OUTCOME * len(ways))
+        for faces in ways:
+            place = places.setdefault(tuple(sorted(map(kinds.__getitem__, faces))), len(hands))
+            if place == len(hands):
+                hands.append(layout.with_kongs_shown(faces) if faces else layout)
+            answers[_described(layout.melds, faces)] = place
+    return hands, answers
+
+
+def _unseen_kinds(hand: Hand, joker: Tile | None, house: HouseRules) -> dict[Tile, str]:
+    held = frozenset(hand.playing_tiles) - {joker}
+    unseen = (face for face in PLAYING_TILES if face not in held and face is not joker)
+    return {face: house.system.kong_kind(face, held) for face in unseen}
+
+
+@lru_cache(2048)
+def _described(melds: tuple[Meld, ...], kongs: Tiles) -> str:
+    shown = sorted([*melds, *(Meld((face,) * 4, exposed=False) for face in kongs)])
+    return " ".join(map(format_meld, shown)) or NO_MELDS

@@ -1,18 +1,20 @@
 """Scores a hand whose facts are not all known: the lowest total, and the questions that could raise it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
-from typing import Any, cast
+from typing import Any
 
 from sikwu.scoring.context import SEATS, Context
-from sikwu.scoring.errors import InputError
+from sikwu.scoring.effort import PER_OUTCOME, Effort
 from sikwu.scoring.hand import Hand
-from sikwu.scoring.melds import describe_melds
+from sikwu.scoring.melds import turned_up
 from sikwu.scoring.result import Answer, Question, Reason
 from sikwu.scoring.system import HouseRules, Verdict
+from sikwu.scoring.trials import Choices, Trial
 
-Outcomes = dict[tuple[Any, ...], Verdict]  # by the answer to each open fact; the first is the hand
+Answers = tuple[Any, ...]  # the hand's place among those tried, then the answer to each open fact
+Rank = tuple[bool, int]  # whether the hand wins, and its total
 
 _TEXTS = {
     "melds": "Which sets were declared?",
@@ -24,95 +26,80 @@ _TEXTS = {
 }
 # An answer that leads to one of these is no possible answer, unless all do. The furthest check then speaks.
 _REJECTIONS: list[Reason | None] = [reason for reason in Reason if reason is not Reason.BELOW_MINIMUM]
-MOST_OUTCOMES = 20_000
-
 
 # The hand and verdict, the context with each fact that has only one possible answer, and the questions.
 Lowest = tuple[Hand, Verdict, Context, tuple[Question, ...]]
 
 
-def lowest(hands: Sequence[Hand], given: Context, house: HouseRules) -> Lowest:
-    if len(hands) == 1 and None not in given[:5]:  # none of the facts that can be asked is missing
-        return hands[0], house.system.judge(hands[0], given, house), given, ()
-    facts, outcomes = _try_answers(hands, given, house)
-    possible = {answers: one for answers, one in outcomes.items() if one.reason not in _REJECTIONS}
-    if not possible:
+def lowest(layouts: Sequence[Hand], given: Context, house: HouseRules, effort: Effort) -> Lowest:
+    if len(layouts) == 1 and not layouts[0].hidden_kongs and None not in given[:5]:  # nothing can be asked
+        return layouts[0], house.system.judge(layouts[0], given, house), given, ()
+    hands, melds = turned_up(layouts, given.joker, house, effort)
+    choices, outcomes = _try_answers(hands, given, house, effort)
+    ranks = {
+        answers: (verdict.reason is None, verdict.total)
+        for answers, verdict in outcomes.items()
+        if verdict.reason not in _REJECTIONS
+    }
+    if not ranks:
         answers = max(outcomes, key=lambda answers: _REJECTIONS.index(outcomes[answers].reason))
-        return answers[0], outcomes[answers], given, ()
-    answers = min(possible, key=lambda answers: _rank(possible[answers]))
+        return hands[answers[0]], outcomes[answers], given, ()
+    answers = min(ranks, key=ranks.__getitem__)
     forced = {
         fact: answers[place]
-        for place, fact in enumerate(facts)
-        if place and all(other[place] == answers[place] for other in possible)
+        for place, fact in enumerate(choices, 1)
+        if all(other[place] == answers[place] for other in ranks)
     }
+    spelled: dict[str, dict[Any, Any]] = {"melds": melds}
+    spelled |= {fact: {_spelled(one): one for one in choices[fact]} for fact in choices}
     asked = [
-        _question(fact, place, possible) for place, fact in enumerate(facts) if _matters(place, possible)
+        Question(fact, _TEXTS[fact], _answers(spelled[fact].items(), place, ranks))
+        for place, fact in enumerate(spelled)
+        if _matters(place, ranks)
     ]
-    return answers[0], possible[answers], given._replace(**forced), tuple(asked)
+    return hands[answers[0]], outcomes[answers], given._replace(**forced), tuple(asked)
 
 
-class _Watched:
-    """Stands in for a context, and notes which of its missing facts the rules read."""
-
-    def __init__(self, known: dict[str, Any], read: set[str]) -> None:
-        vars(self).update(known, _read=read)
-
-    def known_winning_tile(self) -> Any:
-        return vars(self).get("winning_tile")
-
-    def __getattr__(self, fact: str) -> None:
-        vars(self)["_read"].add(fact)
-
-
-def _try_answers(hands: Sequence[Hand], given: Context, house: HouseRules) -> tuple[list[str], Outcomes]:
-    """Varies only the missing facts that the rules read, starting again whenever they read another."""
-    choices: dict[str, Sequence[Any]] = {
+def _try_answers(
+    hands: Sequence[Hand], given: Context, house: HouseRules, effort: Effort
+) -> tuple[Choices, dict[Answers, Verdict]]:
+    """The missing facts that the rules read for any of the hands, and the verdict on each set of answers."""
+    askable: Choices = {
         "seat": SEATS,
         "round": SEATS,
         "self_draw": (False, True),
         "winning_tile": sorted({tile for hand in hands for tile in hand.concealed}) or [None],
         "flowers": (False, True),
     }
-    known = {
-        fact: value for fact, value in given._asdict().items() if value is not None or fact not in choices
-    }
-    read: set[str] = set()
-    while True:
-        varied, outcomes = [fact for fact in choices if fact in read], {}
-        if len(hands) * prod(len(choices[fact]) for fact in varied) > MOST_OUTCOMES:
-            raise InputError("bad_melds", "Too much is unknown. Show or name a tile of each face-down kong.")
-        for hand, *answers in product(hands, *(choices[fact] for fact in varied)):
-            context = cast(Context, _Watched(known | dict(zip(varied, answers, strict=True)), read))
-            outcomes[hand, *answers] = house.system.judge(hand, context, house)
-            if len(read) > len(varied):
-                break
-        else:
-            return ["melds", *varied], outcomes
+    missing = {fact: answers for fact, answers in askable.items() if getattr(given, fact) is None}
+    trials = [Trial(hand, given, missing, house, effort) for hand in hands]
+    if any("winning_tile" in trial.read for trial in trials):
+        for trial in trials:  # a tile that another layout conceals may be no answer for this one
+            trial.vary("winning_tile")
+    choices = {fact: missing[fact] for fact in missing if any(fact in trial.read for trial in trials)}
+    effort.spend(PER_OUTCOME * len(hands) * prod(map(len, choices.values())))
+    verdicts = (verdict for trial in trials for verdict in trial.verdicts([*choices]))
+    return choices, dict(zip(product(range(len(hands)), *choices.values()), verdicts, strict=True))
 
 
-def _rank(verdict: Verdict) -> tuple[bool, int]:
-    return verdict.reason is None, verdict.total
-
-
-def _matters(place: int, outcomes: Outcomes) -> bool:
+def _matters(place: int, ranks: dict[Answers, Rank]) -> bool:
     """Whether this answer alone changes the result, for some answers to the other questions."""
-    ranks: dict[tuple[Any, ...], tuple[bool, int]] = {}
+    seen: dict[Answers, Rank] = {}
     return any(
-        ranks.setdefault(answers[:place] + answers[place + 1 :], _rank(verdict)) != _rank(verdict)
-        for answers, verdict in outcomes.items()
+        seen.setdefault(answers[:place] + answers[place + 1 :], rank) != rank
+        for answers, rank in ranks.items()
     )
 
 
-def _question(fact: str, place: int, outcomes: Outcomes) -> Question:
-    least: dict[Any, tuple[bool, int]] = {}
-    for answers, verdict in outcomes.items():
-        least[answers[place]] = min(least.get(answers[place], _rank(verdict)), _rank(verdict))
-    return Question(
-        fact, _TEXTS[fact], tuple(Answer(_spelled(value), *rank) for value, rank in least.items())
-    )
+def _answers(
+    spelled: Iterable[tuple[bool | str, Any]], place: int, ranks: dict[Answers, Rank]
+) -> tuple[Answer, ...]:
+    least: dict[Any, Rank] = {}
+    for answers, rank in ranks.items():
+        if rank < least.setdefault(answers[place], rank):
+            least[answers[place]] = rank
+    return tuple(Answer(value, *least[answer]) for value, answer in spelled if answer in least)
 
 
 def _spelled(value: object) -> bool | str:
-    if isinstance(value, Hand):
-        return describe_melds(value)
     return value if isinstance(value, bool) else str(value)

@@ -1,24 +1,28 @@
 """From a typed or photographed hand, and what is known of the win, to its score."""
 
-import re
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any, Protocol, Unpack
 
 from sikwu.scoring import house as houses
-from sikwu.scoring.arguments import as_switch, as_text
-from sikwu.scoring.context import SEATS, Context, Wind, parse_wind
+from sikwu.scoring.arguments import as_sequence, as_switch, as_text, wrong_type
+from sikwu.scoring.context import Context
+from sikwu.scoring.effort import Effort
 from sikwu.scoring.errors import InputError
 from sikwu.scoring.facts import PARSERS, SWITCHES, Facts
 from sikwu.scoring.guangdong import joker_after
 from sikwu.scoring.hand import WINNING_SIZE, Hand
-from sikwu.scoring.melds import turned_up, with_melds
+from sikwu.scoring.losers import loser_scores
+from sikwu.scoring.melds import with_melds
 from sikwu.scoring.names import Text, suggestion
-from sikwu.scoring.notation import EXAMPLE, format_hand, parse_hand, parse_tile, tidy
-from sikwu.scoring.questions import lowest
+from sikwu.scoring.notation import EXAMPLE, format_hand, parse_hand, parse_tile
+from sikwu.scoring.questions import Lowest, lowest
 from sikwu.scoring.result import Score, Wait
 from sikwu.scoring.system import HouseRules
+from sikwu.scoring.tiles import Tile
 from sikwu.scoring.waits import waits
+
+MOST_LAYOUTS = 17  # the likeliest, and sixteen others
 
 _SPECIAL_FACTS = frozenset().union(*(system.facts for system in houses.SYSTEMS))
 _SCORED = attrgetter("scored")
@@ -49,24 +53,23 @@ def score(
     """
     house = houses.house_rules(house_rules, rules)
     known = understood(facts, house)
-    layouts = [parse_hand(hand)] if isinstance(hand, str) else _layouts(hand)
+    layouts, set_apart = ([_typed(hand)], None) if isinstance(hand, str) else _seen(hand)
     if "melds" in known:
         layouts = [with_melds(layouts[0], known.pop("melds"))]
-    likeliest = layouts[0]
-    if isinstance(hand, str):
-        if not likeliest.size and not likeliest.bonus:
-            raise InputError("bad_notation", f"The hand is empty. {EXAMPLE}")
-        known.setdefault("flowers", True)
-    elif hand.winning_tile and (set_apart := parse_tile(hand.winning_tile)) in likeliest.concealed:
+    likeliest, effort = layouts[0], Effort()
+    if set_apart is not None and set_apart in likeliest.concealed:
         known.setdefault("winning_tile", set_apart)
+    if likeliest.bonus:
+        known.setdefault("flowers", True)
     waiting = likeliest.size == WINNING_SIZE - 1
     if waiting and "winner" in house.system.facts:
         known.setdefault("winner", False)
     if "losers" in known:
-        known["loser_scores"] = _loser_scores(known.pop("losers"), known, house)
+        losers = known.pop("losers")
+        known["loser_scores"] = loser_scores(losers, Context(**known), house, effort)
     context = Context(**known)
-    hands = [one for layout in layouts for one in turned_up(layout)] if likeliest.hidden_kongs else layouts
-    return _scored(hands, likeliest, context, house, tuple(waits(hands, context, house)) if waiting else ())
+    awaited = tuple(waits(layouts, context, house, effort)) if waiting else ()
+    return _scored(lowest(layouts, context, house, effort), likeliest, house, awaited)
 
 
 def understood(facts: Mapping[str, Any], house: HouseRules) -> dict[str, Any]:
@@ -95,17 +98,29 @@ def understood(facts: Mapping[str, Any], house: HouseRules) -> dict[str, Any]:
     return known
 
 
-def _layouts(seen: SeenHand) -> list[Hand]:
-    layouts = [*map(parse_hand, seen.layouts)]
+def _typed(text: str) -> Hand:
+    hand = parse_hand(text)
+    if not hand.size and not hand.bonus:
+        raise InputError("bad_notation", f"The hand is empty. {EXAMPLE}")
+    return hand
+
+
+def _seen(seen: SeenHand) -> tuple[list[Hand], Tile | None]:
+    """The layouts, and the tile that lay apart."""
+    if not (hasattr(seen, "layouts") and hasattr(seen, "winning_tile")):
+        raise wrong_type(seen, "hand", "text, or the reading of a photo", "bad_notation")
+    written = as_sequence(seen.layouts, str, "layouts", "bad_melds")
+    if isinstance(written, str) or not 0 < len(written) <= MOST_LAYOUTS:
+        raise InputError("bad_melds", f"`layouts` must list from 1 to {MOST_LAYOUTS} hands.")
+    layouts = [*dict.fromkeys(map(parse_hand, written))]
     if len({(one.playing_tiles, one.bonus, one.hidden_kongs) for one in layouts}) > 1:
         raise InputError("bad_melds", "Each of a hand's layouts must hold the same tiles.")
-    return layouts
+    tile = "" if seen.winning_tile is None else as_text(seen.winning_tile, "winning_tile", "bad_fact")
+    return layouts, parse_tile(tile) if tile else None
 
 
-def _scored(
-    hands: list[Hand], likeliest: Hand, given: Context, house: HouseRules, awaited: tuple[Wait, ...]
-) -> Score:
-    hand, verdict, context, questions = lowest(hands, given, house)
+def _scored(found: Lowest, likeliest: Hand, house: HouseRules, awaited: tuple[Wait, ...]) -> Score:
+    hand, verdict, context, questions = found
     total, patterns, reason, message, points, doubles, stand_ins, _ = verdict
     if reason is None and context.winner:  # a win on flowers alone
         awaited = ()
@@ -124,33 +139,3 @@ def _scored(
     fields["joker"] = None if context.joker is None else str(context.joker)
     fields["jokers"] = tuple(map(str, sorted(stand_ins))) if stand_ins else ()
     return result
-
-
-def _loser_scores(text: str, known: dict[str, Any], house: HouseRules) -> tuple[tuple[Wind, int], ...]:
-    entries = [
-        entry.partition("=") for entry in tidy(re.sub(r"[\n；]", ";", text)).replace(":", "=").split(";")
-    ]
-    given = [(parse_wind(seat), held) for seat, _, held in entries if seat]
-    others = [seat for seat in SEATS if seat is not known.get("seat")]
-    if sorted(seat for seat, _ in given) != sorted(others) or len(others) != 3:
-        example = "south=12; west=0; north=147m258p369s1277z"
-        raise InputError("bad_losers", f"Give the winner's `seat`, and each other seat once, like {example}.")
-    return tuple((seat, _loser_score(seat, held, known, house)) for seat, held in given)
-
-
-def _loser_score(seat: Wind, held: str, known: dict[str, Any], house: HouseRules) -> int:
-    if held.isascii() and held.isdigit():
-        if int(held) > house.options["limit"]:
-            raise InputError("bad_losers", f"{seat.title()}'s score of {held:.20} is above the limit.")
-        return int(held)
-    facts: Facts = {
-        "seat": seat,
-        "round": known.get("round"),
-        "flowers": known.get("flowers"),
-        "winner": False,
-    }
-    result = score(held, house_rules=house, **facts)
-    if not result.valid or result.questions:
-        cause = result.message or f"Its score depends on `{result.questions[0].id}`, so give that."
-        raise InputError("bad_losers", f"{seat.title()}'s hand: {cause}")
-    return result.total

@@ -21,6 +21,7 @@ from sikwu.scoring.tiles import (
 )
 
 GATE_RANKS = (1, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9)
+_ONES = {Tile.M1, Tile.P1, Tile.S1}
 
 
 class Shape(Enum):
@@ -172,7 +173,8 @@ def _with_spare_jokers(way: _Way, spare: int, tiles: Tiles) -> Iterator[_Way]:
     if not spare:
         yield way
         return
-    firsts = {TILES[tile - tile.rank + 1] for tile in tiles if tile not in HONOURS} or {Tile.M1}
+    # With no suit among these tiles, the melds may still be of any one.
+    firsts = {TILES[tile - tile.rank + 1] for tile in tiles if tile not in HONOURS} or _ONES
     if spare == 2 and not pairs:
         for face in sorted({*firsts, *HONOURS, *chows[:1]}):
             yield pungs, chows, (face,), (*stand_ins, face, face)

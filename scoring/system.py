@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sikwu.scoring.context import Context
@@ -73,7 +73,10 @@ class RuleSystem:
     shapes: Callable[["HouseRules"], tuple[Splitter, ...]]
     judge: Callable[[Hand, Context, "HouseRules"], Verdict]
     settle: Callable[[Hand, Verdict, Context, "HouseRules"], tuple[Payment, ...]]
+    # Takes a face and the hand's other faces. Face-down kongs of one kind score alike.
+    kong_kind: Callable[[Tile, frozenset[Tile]], str]
     claims_chows: bool = True
+    effort: int = 1  # the cost of judging one split, beside the simplest system's
 
     @cached_property
     def patterns(self) -> tuple[Pattern, ...]:
@@ -101,19 +104,19 @@ class HouseRules:
         return self.system.shapes(self)
 
     def splits(self, concealed: Tiles, joker: Tile | None = None) -> list[Split]:
-        tiles = concealed if joker is None else _without(joker, concealed)
-        jokers = len(concealed) - len(tiles)
-        found = []
-        for shape in self.shapes:
-            found += shape(tiles, jokers)
-        return found
+        return _splits(self.shapes, concealed, joker)
 
     def completes(self, hand: Hand, joker: Tile | None = None) -> bool:
         return hand.size == WINNING_SIZE and bool(self.splits(hand.concealed, joker))
 
 
-def _without(joker: Tile, tiles: Tiles) -> Tiles:
-    return tuple(tile for tile in tiles if tile is not joker)
+@lru_cache(256)  # a hand is judged again for each answer to its questions
+def _splits(shapes: tuple[Splitter, ...], concealed: Tiles, joker: Tile | None) -> list[Split]:
+    tiles = concealed if joker is None else tuple(tile for tile in concealed if tile is not joker)
+    found = []
+    for shape in shapes:
+        found += shape(tiles, len(concealed) - len(tiles))
+    return found
 
 
 def matches(patterns: Iterable[Pattern], win: "Win") -> list[Pattern]:

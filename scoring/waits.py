@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sikwu.scoring.context import Context
+from sikwu.scoring.effort import Effort
 from sikwu.scoring.hand import COPIES, Hand
 from sikwu.scoring.questions import lowest
 from sikwu.scoring.result import Reason, Wait
@@ -11,8 +12,10 @@ from sikwu.scoring.system import HouseRules
 from sikwu.scoring.tiles import PLAYING_TILES
 
 
-def waits(hands: list[Hand], context: Context, house: HouseRules) -> Iterator[Wait]:
+def waits(hands: list[Hand], context: Context, house: HouseRules, effort: Effort) -> Iterator[Wait]:
     """`hands` are the ways in which one hand's sets may have been declared."""
+    if hands[0].surplus:  # no tile mends that, and splitting a dozen jokers is slow
+        return
     context = context._replace(winner=True, manual_limit=False)
     groupings = {hand.concealed for hand in hands}
     for tile in PLAYING_TILES:
@@ -20,7 +23,7 @@ def waits(hands: list[Hand], context: Context, house: HouseRules) -> Iterator[Wa
         if not any(one.count(context.joker) == COPIES or house.splits(one, context.joker) for one in drawn):
             continue
         completed = [replace(hand, concealed=(*hand.concealed, tile)) for hand in hands]
-        _, verdict, _, questions = lowest(completed, context._replace(winning_tile=tile), house)
+        _, verdict, _, questions = lowest(completed, context._replace(winning_tile=tile), house, effort)
         if verdict.reason in (None, Reason.BELOW_MINIMUM):
             patterns = tuple(pattern.scored for pattern in verdict.patterns)
             yield Wait(str(tile), verdict.reason is None, verdict.total, patterns, questions)

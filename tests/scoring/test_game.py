@@ -37,6 +37,7 @@ def test_payments_follow_the_seats_as_they_move():
     [
         ("ABC", Result(), "four different"),
         ("ABCa", Result(), "four different"),
+        (["A", "B", "C", "D\ud83d"], Result(), "half a character"),
         ("ABCD", Result("E"), "not at the table"),
         ("ABCD", Result("A", (Payment("discarder", "east", Decimal(1)),)), "name seats"),
         ("ABCD", Result("A", (Payment("west", "east", Decimal("NaN")),)), "an amount"),

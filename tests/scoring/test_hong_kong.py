@@ -2,7 +2,7 @@ import pytest
 
 from sikwu.scoring import score
 
-KNOWN = {"seat": "south", "round": "east", "self_draw": False}
+KNOWN = {"seat": "south", "round": "east", "self_draw": False, "flowers": True}
 
 
 def ids(result):
@@ -86,5 +86,5 @@ def test_rejections_name_their_cause(hand, facts, reason, words):
     ],
 )
 def test_house_options(house, hand, facts, valid, total):
-    result = score(hand, house_rules=house, **KNOWN | facts)
+    result = score(hand, house_rules=house, **KNOWN | {"flowers": None} | facts)
     assert (result.valid, result.total) == (valid, total)

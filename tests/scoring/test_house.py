@@ -86,6 +86,12 @@ def test_classical_options(house, hand, total):
     assert score(hand, "classical", house_rules=house, **facts).total == total
 
 
+@pytest.mark.parametrize("suit", "mps")
+def test_jokers_alone_join_the_suit_of_the_melds(suit):
+    result = score(f"77z [111{suit}] [222{suit}] [333{suit}] [444{suit}]", "guangdong", joker_indicator="5z")
+    assert (result.total, result.jokers) == (48, (f"1{suit}",) * 2)
+
+
 def test_every_name_has_a_simplified_form():
     systems = catalogue(house_rules()).systems
     names = {

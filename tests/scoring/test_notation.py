@@ -51,7 +51,7 @@ def test_unreadable_text_names_the_cause(typed, cause):
 @pytest.mark.parametrize("wind", ["east", "EAST", " East ", "e", "1z", "東", "东"])
 def test_winds_as_people_type_them(wind):
     result = score("234m567p88s [345s] [111z]", "Hong Kong", seat=wind, round="west", self_draw=False)
-    assert [pattern.id for pattern in result.patterns] == ["seat_wind", "no_flowers"]
+    assert [pattern.id for pattern in result.patterns] == ["seat_wind"]
 
 
 @given(st.text("1234789mpszfx[]() 一萬東中🀄🀫", max_size=30))

@@ -4,7 +4,7 @@ import pytest
 
 from sikwu.scoring import InputError, score
 
-FIVE_FAN = "234m55z [777z] [123m] [999m]"
+FIVE_FAN = "234m55z [777z] [123m] [999m] 2f"
 FOUR_FAN = "222m555p99s [777s] [333z]"  # in Guangdong
 SIXTY_POINTS = {"seat": "south", "round": "east", "self_draw": True, "winning_tile": "4s"}
 

@@ -19,7 +19,7 @@ def photo(*layouts, winning_tile=None):
 
 
 def test_only_facts_that_change_the_total_are_asked():
-    result = score("234567m55z [999m] [333z]")
+    result = score("234567m55z [999m] [333z]", flowers=True)
     winds = {"east": 4, "south": 4, "west": 5, "north": 4}
     assert result.total == 4
     assert asked(result) == {"seat": winds, "round": winds, "self_draw": {False: 4, True: 5}}
@@ -35,13 +35,13 @@ def test_fan_that_every_seat_earns_is_counted_and_not_asked():
 
 
 def test_an_answer_can_lift_a_hand_to_the_minimum():
-    result = score("234m567p88s [345s] [777z]")
+    result = score("234m567p88s [345s] [777z]", flowers=True)
     assert result.reason == "below_minimum"
     assert [(answer.valid, answer.total) for answer in result.questions[0].answers] == [(False, 2), (True, 3)]
 
 
 def test_the_only_possible_answer_is_taken():
-    result = score("234m567p88s [345s] [9999m]", kong_replacement=True)
+    result = score("234m567p88s [345s] [9999m]", kong_replacement=True, flowers=True)
     assert (result.total, asked(result)) == (3, {})
 
 
@@ -56,11 +56,20 @@ def test_nine_gates_needs_its_winning_tile():
     assert score(photo("11123445678999m 1f", winning_tile="4m"), **KNOWN).total == 10
 
 
-def test_a_photo_earns_no_flowers_only_when_told():
-    hand = "234567m55z [999m] [777z]"
-    assert asked(score(photo(hand), **KNOWN)) == {"flowers": {False: 4, True: 5}}
-    assert score(photo(hand), **KNOWN, flowers=True).total == score(hand, **KNOWN).total == 5
-    assert score(hand, **KNOWN, flowers=False).total == 4
+@pytest.mark.parametrize("given", [str, photo])
+def test_a_hand_earns_no_flowers_only_when_told(given):
+    hand = given("234567m55z [999m] [777z]")
+    unasked = score(hand, **KNOWN)
+    assert (unasked.total, asked(unasked)) == (4, {"flowers": {False: 4, True: 5}})
+    for flowers, total in ((False, 4), (True, 5)):
+        for told in ({"flowers": flowers}, {"house_rules": {"flowers": flowers}}):
+            result = score(hand, **KNOWN, **told)
+            assert (result.total, asked(result)) == (total, {})
+
+
+def test_a_wait_asks_about_flowers_too():
+    (wait,) = score("234567m5z [999m] [777z]", **KNOWN).waits
+    assert (wait.total, asked(wait)) == (4, {"flowers": {False: 4, True: 5}})
 
 
 def test_unclear_melds_score_the_lowest_and_each_answer_can_be_sent_back():

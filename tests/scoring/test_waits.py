@@ -13,11 +13,11 @@ def test_each_wait_has_its_own_score():
         "5z": (True, 4),
         "7z": (True, 4),
     }
-    assert waits("23m567p88s [345s] [999m]", self_draw=False) == {"1m": (False, 1), "4m": (False, 1)}
+    assert waits("23m567p88s [345s] [999m]", self_draw=False) == {"1m": (False, 0), "4m": (False, 0)}
 
 
 def test_nine_gates_waits_on_the_whole_suit():
-    assert waits("1112345678999p", self_draw=False) == {f"{rank}p": (True, 11) for rank in range(1, 10)}
+    assert waits("1112345678999p", self_draw=False) == {f"{rank}p": (True, 10) for rank in range(1, 10)}
 
 
 def test_a_fifth_copy_is_no_wait():

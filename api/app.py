@@ -4,15 +4,17 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from fastapi import FastAPI, File
+from fastapi import FastAPI, File, Query, Request
 
 from sikwu.api import errors, pages
+from sikwu.api.fields import GatheringRoute
 from sikwu.api.games import Game
 from sikwu.api.limits import BodyLimits, Queue
 from sikwu.api.schemas import (
     GroupsRequest,
     HandRequest,
     Health,
+    NoFields,
     PhotoRequest,
     Problem,
     ReadRequest,
@@ -22,7 +24,6 @@ from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.scoring import HouseRules, Score, Table, house_rules, score, table
 from sikwu.scoring.catalogue import Catalogue, catalogue
 from sikwu.scoring.groups import Grouping, grouping
-from sikwu.scoring.house import overlaid
 from sikwu.vision import Reading, read
 from sikwu.vision.cores import CORES
 
@@ -50,54 +51,53 @@ def create_app(models: Path | None = None, house: HouseRules | None = None, core
         docs_url=None,
         redoc_url=None,
     )
+    app.router.route_class = GatheringRoute
     app.add_middleware(BodyLimits)
     errors.install(app)
     # Typed hands have a queue of their own, so that they never wait for photos.
     photos, sums = Queue(min(cores, _MOST_PHOTOS_AT_ONCE)), Queue(2)
 
     @app.post("/v1/score")
-    async def score_photo(request: Annotated[PhotoRequest, File()]) -> ScoredPhoto:
+    async def score_photo(request: Annotated[PhotoRequest, File()], client: Request) -> ScoredPhoto:
         """Reads the hand in a photo and scores it."""
-        played, facts = overlaid(usual, request.house_rules, request.rules), request.facts()
+        played, facts = request.played(usual), request.facts()
 
         def work() -> ScoredPhoto:
             data = request.photo.file.read()
             reading = read(data, networks, house_rules=played, joker_indicator=facts["joker_indicator"])
             return ScoredPhoto(reading=reading, score=score(reading, house_rules=played, **facts))
 
-        return await photos.run(work)
+        return await photos.run(client, work)
 
     @app.post("/v1/read")
-    async def read_photo(request: Annotated[ReadRequest, File()]) -> Reading:
+    async def read_photo(request: Annotated[ReadRequest, File()], client: Request) -> Reading:
         """Reads the hand in a JPEG, PNG, WebP, HEIC or AVIF photo."""
         ruled = request.rules or request.house_rules or house
-        played, joker = (
-            overlaid(usual, request.house_rules, request.rules) if ruled else None,
-            request.joker_indicator,
-        )
+        played, joker = request.played(usual) if ruled else None, request.joker_indicator
         return await photos.run(
-            lambda: read(request.photo.file.read(), networks, house_rules=played, joker_indicator=joker)
+            client,
+            lambda: read(request.photo.file.read(), networks, house_rules=played, joker_indicator=joker),
         )
 
     @app.post("/v1/score-hand")
-    async def score_hand(request: HandRequest) -> Score:
+    async def score_hand(request: HandRequest, client: Request) -> Score:
         """Scores a hand given in notation."""
-        played = overlaid(usual, request.house_rules, request.rules)
+        played = request.played(usual)
         hand = request.hand if request.layouts is None else _Seen([request.hand, *request.layouts])
-        return await sums.run(lambda: score(hand, house_rules=played, **request.facts()))
+        return await sums.run(client, lambda: score(hand, house_rules=played, **request.facts()))
 
     @app.post("/v1/groups")
-    async def group_hand(request: GroupsRequest) -> Grouping:
+    async def group_hand(request: GroupsRequest, client: Request) -> Grouping:
         """Cuts a hand, winning or not, into the groups that a player would see."""
-        return await sums.run(lambda: grouping(request.hand))
+        return await sums.run(client, lambda: grouping(request.hand))
 
     @app.post("/v1/table")
-    async def play_table(game: Game) -> Table:
+    async def play_table(game: Game, client: Request) -> Table:
         """Gives the dealer, the winds and the balances after a list of results. Nothing is stored."""
-        return await sums.run(lambda: table(game.players, game.results))
+        return await sums.run(client, lambda: table(game.players, game.results))
 
     @app.get("/v1/rules")
-    async def describe_rules() -> Catalogue:
+    async def describe_rules(_: Annotated[NoFields, Query()]) -> Catalogue:
         """Lists each system with its facts, patterns and options."""
         return catalogue(usual)
 

@@ -16,7 +16,7 @@ _CAUSES = {
     "unexpected_keyword_argument": "No such field is known",
     "value_error": "Send the photo as a file in a multipart form",
 }
-_CODES = {413: "too_large", 503: "busy"}
+_CODES = {413: "too_large", 422: "bad_request", 503: "busy"}
 _STATUSES = {"photo_too_large": 413, "not_a_photo": 415}
 
 
@@ -28,6 +28,8 @@ def install(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def _validation(request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
+        if isinstance(refusal := first.get("ctx", {}).get("error"), InputError):
+            return await _input(request, refusal)
         field = next((part for part in first["loc"][:0:-1] if isinstance(part, str)), "request body")
         cause = _CAUSES.get(first["type"], first["msg"])
         return _problem(422, "bad_request", f"{field[:60]!r}: {cause}.")
@@ -41,7 +43,6 @@ def install(app: FastAPI) -> None:
 
 
 def _problem(status: int, code: str, message: str) -> JSONResponse:
-    printable = message.encode(
-        errors="replace"
-    ).decode()  # JSON can carry half a character, which UTF-8 cannot
+    # JSON can carry half a character, which UTF-8 cannot.
+    printable = message.encode(errors="replace").decode()
     return JSONResponse(Problem(code=code, message=printable).model_dump(), status)

@@ -1,11 +1,21 @@
-"""Reads a game from a file."""
+"""A game as JSON, from a request or a file."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+from pydantic import BeforeValidator, ConfigDict, FailFast, TypeAdapter, ValidationError, with_config
 
 from sikwu.scoring import InputError, Result, Table, table
+from sikwu.scoring.game import check_size
+
+
+def _counted(results: Any) -> Any:
+    """Counts first, as Pydantic would spend a kilobyte on describing each fault of a huge game."""
+    if isinstance(results, list):
+        payments = (one.get("payments") if isinstance(one, dict) else None for one in results)
+        check_size(len(results), (len(some) if isinstance(some, list) else 0 for some in payments))
+    return results
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -13,8 +23,8 @@ from sikwu.scoring import InputError, Result, Table, table
 class Game:
     """`players` are in turn order, from the first dealer."""
 
-    players: tuple[str, ...]
-    results: tuple[Result, ...] = ()
+    players: Annotated[tuple[str, ...], FailFast()]
+    results: Annotated[tuple[Result, ...], FailFast(), BeforeValidator(_counted)] = ()
 
 
 def read_game(path: Path) -> Table:
@@ -24,7 +34,6 @@ def read_game(path: Path) -> Table:
         raise InputError("bad_table", f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(
-            "bad_table", f"{' '.join(map(str, (path, *first['loc'])))}: {first['msg']}."
-        ) from error
+        cause = first.get("ctx", {}).get("error") if first["type"] == "value_error" else f"{first['msg']}."
+        raise InputError("bad_table", f"{' '.join(map(str, (path, *first['loc'])))}: {cause}") from error
     return table(game.players, game.results)

@@ -6,6 +6,7 @@ from typing import TypeVar
 import anyio
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 T = TypeVar("T")
@@ -51,19 +52,38 @@ class BodyLimits:
 
 
 class Queue:
-    """Runs work on threads, a few at a time. A request joins only once its whole body has come."""
+    """Runs work on threads, a few at a time.
+
+    A request joins only once its whole body has come, and leaves as soon as its client does.
+    """
 
     def __init__(self, at_once: int) -> None:
-        self._turns, self._most, self._joined = anyio.CapacityLimiter(at_once), at_once + MOST_WAITING, 0
+        self._turns, self._most, self._joined = anyio.Semaphore(at_once), at_once + MOST_WAITING, 0
 
-    async def run(self, work: Callable[[], T]) -> T:
+    async def run(self, client: Request, work: Callable[[], T]) -> T:
         if self._joined >= self._most:
             raise _overloaded()
         self._joined += 1
+        has_turn = False
         try:
-            return await anyio.to_thread.run_sync(work, limiter=self._turns)
+            async with anyio.create_task_group() as waiting:
+                waiting.start_soon(_cancel_once_gone, client, waiting.cancel_scope)
+                await self._turns.acquire()
+                has_turn = True
+                waiting.cancel_scope.cancel()
+            if not has_turn or await client.is_disconnected():
+                raise HTTPException(400, "The client has gone")
+            return await anyio.to_thread.run_sync(work)
         finally:
             self._joined -= 1
+            if has_turn:
+                self._turns.release()
+
+
+async def _cancel_once_gone(client: Request, waiting: anyio.CancelScope) -> None:
+    while (await client.receive())["type"] != "http.disconnect":
+        pass
+    waiting.cancel()
 
 
 async def _in_time(receive: Receive, seconds: float) -> Message:

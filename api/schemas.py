@@ -1,16 +1,17 @@
 """The bodies of HTTP requests and responses. Results are the library's own frozen values."""
 
-import json
 from typing import TYPE_CHECKING, Annotated, Any
 
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
-from sikwu.scoring import Score
+from sikwu.api.fields import is_blank, parse_json
+from sikwu.scoring import HouseRules, InputError, Score
 from sikwu.scoring.facts import Facts, described_facts
+from sikwu.scoring.house import keyed, overlaid
+from sikwu.scoring.scorer import MOST_LAYOUTS
 from sikwu.vision import Reading
 
-_MOST_LAYOUTS = 16
 _Notation = Annotated[
     str, Field(description="The hand in notation.", examples=["234m55z [777z] [123m] [999m]"])
 ]
@@ -33,19 +34,36 @@ class Ruled(_Strict):
     @model_validator(mode="before")
     @classmethod
     def _drop_blanks(cls, given: Any) -> Any:
-        """An empty form field, or a null, is a fact that was not given."""
         if not isinstance(given, dict):
             return given
-        stripped = {key: value.strip() if isinstance(value, str) else value for key, value in given.items()}
-        return {key: value for key, value in stripped.items() if value not in (None, "") or key == "hand"}
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {
+            name: value.strip() if isinstance(value, str) else value
+            for name, value in given.items()
+            if not (name in optional and is_blank(value))
+        }
 
     @field_validator("house_rules", mode="before")
     @classmethod
     def _from_text(cls, given: Any) -> Any:
         try:
-            return json.loads(given) if isinstance(given, str) else given
+            return parse_json(given) if isinstance(given, str) else given
         except (ValueError, RecursionError):
             return given  # and is refused as no object
+
+    def played(self, usual: HouseRules) -> HouseRules:
+        """This request's rules, on top of the server's. A fact may overrule only the server's."""
+        played = overlaid(usual, self.house_rules, self.rules)
+        flowers = self.facts().get("flowers")
+        if (
+            flowers is not None
+            and "flowers" in keyed(self.house_rules or {}, "House rules")
+            and played.options["flowers"] is (not flowers)
+        ):
+            raise InputError(
+                "bad_fact", "`flowers` is given one way as a fact, and another in `house_rules`."
+            )
+        return played
 
     def facts(self) -> Any:
         return {name: value for name, value in vars(self).items() if name in Facts.__annotations__}
@@ -66,7 +84,7 @@ class HandRequest(_WithFacts):
     layouts: Annotated[
         list[str] | None,
         Field(
-            max_length=_MOST_LAYOUTS,
+            max_length=MOST_LAYOUTS - 1,
             description="Marks the hand as read from a photo, and lists the other ways its sets may lie.",
         ),
     ] = None
@@ -77,14 +95,16 @@ class PhotoRequest(_WithFacts):
 
 
 class ReadRequest(Ruled):
-    model_config = ConfigDict(extra="ignore")
-
     photo: UploadFile
     joker_indicator: str | None = None
 
 
 class GroupsRequest(_Strict):
     hand: _Notation
+
+
+class NoFields(_Strict):
+    pass
 
 
 class ScoredPhoto(BaseModel):

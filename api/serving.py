@@ -18,6 +18,7 @@ from sikwu.vision.cores import CORES
 
 _SETTINGS = "SIKWU_WORKER_SETTINGS"  # how a worker process learns the command's options
 _GRACE_SECONDS = 30
+_NOWHERE = ("192.0.2.1", 9)  # reserved for documentation, so only the default route covers it
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "vethernet")
 
 
@@ -45,9 +46,11 @@ def worker_app() -> FastAPI:
 
 
 def lan_addresses() -> list[str]:
-    """This machine's own IPv4 addresses, from its interfaces, the likeliest for a phone first."""
+    """This machine's own IPv4 addresses, the likeliest for a phone first: that of the default route."""
+    routed = _default_route_address()
     found = [
         (
+            ip.ip != routed,
             adapter.nice_name.lower().startswith(_VIRTUAL),
             not address.is_private,
             ip.ip[:8] != "192.168.",
@@ -59,6 +62,16 @@ def lan_addresses() -> list[str]:
         and not ((address := ipaddress.ip_address(ip.ip)).is_loopback or address.is_link_local)
     ]
     return [entry[-1] for entry in sorted(found)]
+
+
+def _default_route_address() -> str | None:
+    """Connecting a datagram socket only looks up the route. Nothing is sent."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.connect(_NOWHERE)
+            return str(probe.getsockname()[0])
+    except OSError:  # a network with no way out, such as a hotspot's
+        return None
 
 
 def _listener(host: str, port: int) -> socket.socket:
@@ -81,8 +94,10 @@ def _announce(host: str, port: int) -> None:
         return
     addresses = [f"http://{address}:{port}/" for address in lan_addresses()]
     if addresses:
-        print(f"On a phone on this network, open {' or '.join(addresses)}")
+        print(f"On a phone on this network, open {addresses[0]}")
         segno.make_qr(addresses[0]).terminal(compact=True)
+        if addresses[1:]:
+            print(f"If that does not open, try {' or '.join(addresses[1:])}")
     else:
         print("This machine is on no network, so no phone can reach it.")
     print(flush=True)

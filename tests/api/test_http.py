@@ -1,5 +1,11 @@
+import json
+import tracemalloc
+
 import httpx2
 import pytest
+from fastapi.testclient import TestClient
+
+from sikwu.api.app import create_app
 
 HAND = "234m55z [777z] [123m] [999m]"
 
@@ -44,7 +50,7 @@ def test_a_photo_without_a_hand_is_an_answer(client, bare_table):
 
 def test_a_typed_hand(client):
     body = client.post("/v1/score-hand", json={"hand": HAND, "self_draw": True, "last_tile": None}).json()
-    assert (body["valid"], body["total"]) == (True, 6)
+    assert (body["valid"], body["total"], [one["id"] for one in body["questions"]]) == (True, 5, ["flowers"])
     assert body["patterns"][0] == {
         "id": "dragon_pung",
         "name": "Dragon Pung",
@@ -115,6 +121,93 @@ def test_bad_input_gets_one_error_shape(client, path, sent, status, code, cause)
     assert cause in response.json()["message"]
 
 
+def test_facts_in_the_query_count(client, hands):
+    photo = {"photo": (hands / "lime-10.jpg").read_bytes()}
+    facts = {"rules": "classical", "seat": "east", "self_draw": "true", "house_rules": '{"limit": 30}'}
+    in_query = client.post("/v1/score", files=photo, params=facts, data={"seat": "", "round": "east"}).json()
+    assert (in_query["score"]["total"], in_query["score"]["unit"]) == (30, "points")
+    assert in_query == client.post("/v1/score", files=photo, data=facts | {"round": "east"}).json()
+    assert client.post("/v1/score-hand?self_draw=true&flowers=true", json={"hand": HAND}).json()["total"] == 6
+    assert client.post("/v1/read?rules=riichi", files=photo).json()["code"] == "unknown_rules"
+
+
+PHOTO = ("photo", b"words")
+
+
+@pytest.mark.parametrize(
+    ("path", "sent", "name"),
+    [
+        ("/v1/score", {"files": [PHOTO, PHOTO]}, "photo"),
+        ("/v1/read", {"files": [PHOTO, PHOTO]}, "photo"),
+        ("/v1/read", {"files": [PHOTO, ("other", b"words")]}, "other"),
+        ("/v1/read", {"files": [PHOTO], "data": {"seat": "east"}}, "seat"),
+        ("/v1/read?rulez=classical", {"files": [PHOTO]}, "rulez"),
+        ("/v1/score?selfdraw", {"files": [PHOTO]}, "selfdraw"),
+        ("/v1/score?seat=east&seat=west", {"files": [PHOTO]}, "seat"),
+        ("/v1/score?seat=east", {"files": [PHOTO], "data": {"seat": "west"}}, "seat"),
+        ("/v1/score", {"files": [PHOTO], "data": {"seat": ["east", "west"]}}, "seat"),
+        ("/v1/score", {"files": [PHOTO], "data": {"house_rules": '{"limit": 8, "limit": 9}'}}, "limit"),
+        ("/v1/score-hand?seat=east", {"json": {"hand": HAND, "seat": "west"}}, "seat"),
+        ("/v1/score-hand", {"content": '{"hand": "1m", "hand": "2m"}', "headers": JSON}, "hand"),
+        ("/v1/score-hand", {"json": {"hand": HAND, "selfdraw": None}}, "selfdraw"),
+        (
+            "/v1/score-hand?flowers=true",
+            {"json": {"hand": HAND, "house_rules": {"Flowers": "no"}}},
+            "flowers",
+        ),
+        ("/v1/groups?rules=classical", {"json": {"hand": HAND}}, "rules"),
+        ("/v1/table?stake=2", {"json": {"players": list("ABCD")}}, "stake"),
+    ],
+)
+def test_nothing_given_is_ignored(client, path, sent, name):
+    response = client.post(path, **sent)
+    assert response.status_code == 422
+    assert name in response.json()["message"]
+
+
+def test_the_list_of_rules_takes_no_query(client):
+    response = client.get("/v1/rules?rules=classical")
+    assert (response.status_code, response.json()["message"]) == (422, "'rules': No such field is known.")
+
+
+def test_half_an_emoji_in_a_name_is_refused_and_a_whole_one_kept(client):
+    half, whole = (
+        client.post("/v1/table", content=json.dumps({"players": [name, *"BCD"]}), headers=JSON)
+        for name in ("\ud83d", "😀")
+    )
+    assert (half.status_code, half.json()["code"], whole.json()["dealer"]) == (422, "bad_table", "😀")
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        ({"results": [{}] * 200_000}, "at most 1,000 hands"),
+        ({"results": [{"payments": [{}] * 200_000}]}, "more than 60 payments"),
+        ({"results": [{"payments": [{}] * 60}] * 1000}, "payer"),
+        ({"results": [dict.fromkeys(map(str, range(80)), 0)] * 1000}, "No such field"),
+        ({"players": [0] * 300_000}, "players"),
+        (dict.fromkeys(map(str, range(70_000)), 0), "at most 100 fields"),
+    ],
+)
+def test_a_huge_game_is_refused_in_little_memory(game, cause):
+    client, body = TestClient(create_app()), json.dumps({"players": list("ABCD")} | game)
+    tracemalloc.start()
+    try:
+        response = client.post("/v1/table", content=body, headers=JSON)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert response.status_code == 422
+    assert cause in response.json()["message"]
+    assert peak < 30 * 10**6
+
+
+def test_the_longest_game_is_played(client):
+    result = {"winner": "A", "payments": [{"payer": "west", "payee": "east", "amount": 1}] * 15}
+    table = client.post("/v1/table", json={"players": list("ABCD"), "results": [result] * 1000}).json()
+    assert [player["balance"] for player in table["players"]] == [15_000, 0, -15_000, 0]
+
+
 def test_a_cut_off_upload_is_an_error(client, bare_table):
     assert client.post("/v1/read", files={"photo": bare_table[:-900]}).json()["code"] == "damaged_photo"
 
@@ -155,6 +248,7 @@ def test_a_scores_payments_go_straight_to_the_table(client):
         "seat": "south",
         "self_draw": False,
         "discarder": "west",
+        "flowers": True,
         "house_rules": {"stake": 0.1},
     }
     result = {"winner": "B", "payments": client.post("/v1/score-hand", json=facts).json()["payments"]}
@@ -171,5 +265,5 @@ def test_the_servers_house_rules_are_defaults_for_their_own_system(start_server,
             client.post("/v1/score-hand", json={"hand": HAND} | one).json()["total"] for one in requests
         ]
         options = client.get("/v1/rules").json()["systems"][0]["options"]
-    assert totals == [4, 6, 120]
+    assert totals == [4, 5, 120]
     assert next(option["default"] for option in options if option["id"] == "limit") == 4

@@ -7,10 +7,14 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import nullcontext
+from unittest.mock import Mock
 
 import httpx2
+import ifaddr
 import psutil
 import pytest
+import segno
 
 from sikwu.api import app, limits, serving
 
@@ -107,6 +111,49 @@ def test_overload_gets_503_while_typed_hands_go_on(monkeypatch, bare_table):
     assert sorted(response.status_code for response in uploads) == [200] * 5 + [503]
 
 
+def test_a_client_that_has_gone_gives_up_its_place_and_costs_no_work(monkeypatch, bare_table):
+    started, release, read, calls = threading.Event(), threading.Event(), app.read, []
+
+    def held(*given, **named):
+        calls.append(started.set())
+        return release.wait(30) and read(*given, **named)
+
+    monkeypatch.setattr(app, "read", held)
+    monkeypatch.setattr(limits, "MOST_WAITING", 1)
+    service = app.create_app(cores=1)
+
+    async def status(leaves):
+        messages, sent = asyncio.Queue(), []
+        messages.put_nowait({"type": "http.request", "body": OPENING + bare_table + CLOSING})
+        if leaves:
+            messages.put_nowait({"type": "http.disconnect"})
+
+        async def send(message):
+            sent.append(message)
+
+        headers = [(name.encode(), value.encode()) for name, value in FORM.items()]
+        scope = {
+            "type": "http",
+            "method": "POST",
+            "path": "/v1/read",
+            "query_string": b"",
+            "headers": headers,
+        }
+        await service(scope, messages.get, send)
+        return sent[0]["status"]
+
+    async def run():
+        first = asyncio.create_task(status(leaves=False))
+        await asyncio.to_thread(started.wait, 30)
+        gone = [await status(leaves=True) for _ in range(3)]
+        last = asyncio.create_task(status(leaves=False))
+        release.set()
+        return await first, gone, await last
+
+    assert asyncio.run(run()) == (200, [400] * 3, 200)
+    assert len(calls) == 2
+
+
 def test_too_many_bytes_in_hand_get_503_and_are_then_freed(monkeypatch, bare_table):
     monkeypatch.setattr(limits, "MAX_BYTES_IN_HAND", 3 * 10**6)
 
@@ -131,15 +178,33 @@ def test_sigterm_finishes_the_requests_under_way(start_server, bare_table, worke
         assert server.wait(30) in (0, -signal.SIGTERM)
 
 
-def test_the_lan_address_and_its_qr_code(monkeypatch, capsys):
-    import ifaddr
-
-    interfaces = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.5", "eth1": "169.254.3.3"}
+@pytest.mark.parametrize(
+    ("routed", "first", "others"),
+    [
+        ("10.0.0.5", "10.0.0.5", "http://192.168.56.1:8000/ or http://172.17.0.1:8000/"),
+        (OSError("no route"), "192.168.56.1", "http://10.0.0.5:8000/ or http://172.17.0.1:8000/"),
+    ],
+)
+def test_the_qr_code_names_the_default_routes_address(monkeypatch, capsys, routed, first, others):
+    interfaces = {
+        "lo": "127.0.0.1",
+        "docker0": "172.17.0.1",
+        "Ethernet 2": "192.168.56.1",
+        "Wi-Fi": "10.0.0.5",
+        "eth1": "169.254.3.3",
+    }
     adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in interfaces.items()]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    probe = Mock(["connect", "getsockname"])  # it has no way to send
+    probe.connect.side_effect, probe.getsockname.return_value = [routed], (routed, 50_000)
+    monkeypatch.setattr(socket, "socket", sockets := Mock(return_value=nullcontext(probe)))
+    monkeypatch.setattr(segno, "make_qr", codes := Mock(wraps=segno.make_qr))
     serving._announce("0.0.0.0", 8000)
     printed = capsys.readouterr().out
-    assert "open http://192.168.1.5:8000/ or http://172.17.0.1:8000/\n" in printed
+    codes.assert_called_once_with(f"http://{first}:8000/")
+    sockets.assert_called_once_with(socket.AF_INET, socket.SOCK_DGRAM)
+    assert f"open http://{first}:8000/\n" in printed
+    assert f"try {others}\n" in printed
     assert printed.count("█") > 100
 
 

@@ -69,7 +69,7 @@ def _unseen_kinds(hand: Hand, joker: Tile | None, house: HouseRules) -> dict[Til
     return {face: house.system.kong_kind(face, held) for face in unseen}
 
 
-@lru_cache(2048)
+@lru_cache(2**14)  # each wait asks again, for every layout and every two faces
 def _described(melds: tuple[Meld, ...], kongs: Tiles) -> str:
     shown = sorted([*melds, *(Meld((face,) * 4, exposed=False) for face in kongs)])
     return " ".join(map(format_meld, shown)) or NO_MELDS

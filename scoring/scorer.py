@@ -74,19 +74,19 @@ def score(
 
 def understood(facts: Mapping[str, Any], house: HouseRules) -> dict[str, Any]:
     """The facts that were given, with their text parsed."""
-    known = {}
+    known: dict[str, Any] = {}
     for name, value in facts.items():
         if name not in _KNOWN_FACTS:
             raise InputError("bad_fact", f"There is no fact {name!r}. {suggestion(name, _KNOWN_FACTS)}")
         if value is None or (isinstance(value, str) and not value.strip()):
             continue
-        value = (as_switch if name in SWITCHES else as_text)(value, name, "bad_fact")
+        given: Any = (as_switch if name in SWITCHES else as_text)(value, name, "bad_fact")
         if name in _SPECIAL_FACTS and name not in house.system.facts:
             # To drop it quietly would give a total under rules that the player did not mean.
-            if name != "flowers" and bool(value) != (name == "winner"):
+            if name != "flowers" and bool(given) != (name == "winner"):
                 raise InputError("bad_fact", f"{house.system.id} rules have no use for `{name}`.")
         else:
-            known[name] = PARSERS[name](value) if name in PARSERS else value
+            known[name] = PARSERS[name](given) if name in PARSERS else given
     if "joker_indicator" in known:
         known["joker"] = joker_after(known.pop("joker_indicator"), house)
     elif known.get("joker_discarded"):

@@ -81,7 +81,7 @@ def slowest_with_four_jokers(count=400, size=14):
 SLOW_HANDS = {
     "hong-kong": ["1234456m (xxxx) (xxxx)"],
     "guangdong": ["345m7777z (xxxx) (xxxx)", "1234m777z (xxxx) (xxxx)", "222333444m7777z"],
-    "classical": ["3455557m (xxxx) (xxxx)", "111222333m11122z 1234f"],
+    "classical": ["3455m777z (xxxx) (xxxx)", "111222333m11122z 1234f"],
 }
 OPEN_HOUSES = {"hong-kong": {"four_concealed_pungs": True}, "guangdong": {"discard_wins": True}}
 

@@ -14,6 +14,7 @@ class Kind(Enum):
     MARK = auto()  # only the numeral and character of a bonus tile
     BACK = auto()
     DECOY = auto()  # tile-sized, but no tile: dice, a wind indicator, lettering
+    UNSURE = auto()  # may hold a tile that has no label, so it teaches nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Label:
     kind: Kind
     corners: Floats  # 4 x 2, in pixels
     tile: Tile | None = None
+    upright: bool = False  # the corners are known to start at the top left of the face
 
     @property
     def xyxy(self) -> Floats:
@@ -31,6 +33,7 @@ class Label:
 class LabelledPhoto:
     pixels: Pixels
     labels: tuple[Label, ...]
+    series: str = ""  # photos of one series are alike
 
 
 def corners_of(xyxy: Floats) -> Floats:

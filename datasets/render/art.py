@@ -1,7 +1,8 @@
 """Loads the pictures and lettering that faces are made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from string import ascii_uppercase, digits
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from sikwu.scoring import InputError
 from sikwu.scoring.spelling import UNICODE
 from sikwu.scoring.tiles import TILES, Tile
 from sikwu.vision.arrays import Pixels
+from sikwu.vision.decode import is_photo
 
 # Each string lists the ways in which makers write one thing, the common ones repeated.
 NUMERALS = ("一", "二", "三", "四", "伍伍五", "六", "七", "八", "九")
@@ -20,9 +22,12 @@ TEN_THOUSAND = "萬萬萬萬萬万"
 HONOURS = dict(zip(TILES[Tile.EAST :], ("東東東东", "南", "西", "北", "", "發發發发発", "中"), strict=False))
 BONUS_NAMES = ("梅", "蘭蘭兰", "菊", "竹", "春", "夏", "秋", "冬")
 OTHER_NAMES = "福祿壽喜琴棋書畫漁樵耕讀花月風雨牌麻雀莊财牌开心"
+LATIN = ascii_uppercase + digits
+PROSE = "白莊庄起家本場的是不了人我在有他這大來上國個到說們為子和你地出道也時年"
+SUBJECTS = ("birds", "plants", "things")
 
 _LETTERS = set[str]().union(
-    "123456789ESWNBFCP", *NUMERALS, TEN_THOUSAND, *HONOURS.values(), *BONUS_NAMES, OTHER_NAMES
+    LATIN, PROSE, *NUMERALS, TEN_THOUSAND, *HONOURS.values(), *BONUS_NAMES, OTHER_NAMES
 )
 
 
@@ -32,6 +37,8 @@ class Art:
     drawn: dict[Tile, list[Pixels]]
     letters: dict[str, list[Pixels]]  # one-channel masks, cropped tight
     woods: list[Pixels]
+    pictures: dict[str, list[Pixels]] = field(default_factory=dict)  # clip art on white, for each of SUBJECTS
+    negatives: list[Pixels] = field(default_factory=list)  # photos with no mahjong in them
     finished: bool = False  # the drawings are already invented faces, to be used as they are
 
     def known_face(self, tile: Tile, rng: Generator) -> Pixels:
@@ -41,11 +48,21 @@ class Art:
     def glyphs(self, letters: str) -> list[Pixels]:
         return [mask for letter in letters for mask in self.letters[letter]]
 
+    def word(self, letters: str, rng: Generator) -> Pixels:
+        """Latin letters in a line."""
+        style = rng.random()
+        masks = (self.letters[letter][int(style * len(self.letters[letter]))] for letter in letters)
+        fitted = (cv2.resize(mask, (20, 30), interpolation=cv2.INTER_AREA) for mask in masks)
+        return np.hstack([np.pad(mask, ((0, 0), (2, 2))) for mask in fitted])
+
 
 def load_art(faces: Path, art: Path) -> Art:
-    """`faces/<tile>/*` holds crops; `art` holds `<set>/<tile>.png`, `fonts`, `lettering` and `wood`."""
+    """`faces/<tile>/*` holds crops; `art` holds `<set>/<tile>.png` and `fonts`.
+
+    It may also hold `lettering`, `wood`, `negatives` and a folder for each of SUBJECTS.
+    """
     fonts = [ImageFont.truetype(path, 128) for path in sorted(art.glob("fonts/*.otf"))]
-    photographed = {tile: [_lift_ink(path) for path in sorted(faces.glob(f"{tile}/*"))] for tile in TILES}
+    photographed = {tile: [*map(lift_ink, _pictures(faces / str(tile)))] for tile in TILES}
     drawn = {
         tile: [_flatten(path) for path in sorted(art.glob(f"*/{tile}.png"))]
         + [_font_face(font, tile) for font in fonts]
@@ -53,12 +70,12 @@ def load_art(faces: Path, art: Path) -> Art:
     }
     if missing := [tile for tile in TILES if not drawn[tile]]:
         raise InputError("bad_dataset", f"{art} has no font, and no drawing of {missing[0]}.")
-    pens = fonts[-1:] + [ImageFont.truetype(path, 128) for path in sorted(art.glob("lettering/*"))]
+    pens = fonts[-1:] + [ImageFont.truetype(path, 72) for path in sorted(art.glob("lettering/*"))]
     letters = {letter: _letter_masks(letter, pens) for letter in _LETTERS}
     for tile, numeral in zip(TILES, "一二三四", strict=False):
         letters[numeral] += _numeral_masks(drawn[tile])
-    woods = [np.asarray(Image.open(path).convert("RGB")) for path in sorted(art.glob("wood/*.jpg"))]
-    return Art(photographed, drawn, letters, woods)
+    pictures = {subject: _pictures(art / subject) for subject in SUBJECTS}
+    return Art(photographed, drawn, letters, _pictures(art / "wood"), pictures, _pictures(art / "negatives"))
 
 
 def finished_art(faces: dict[Tile, list[Pixels]]) -> Art:
@@ -66,9 +83,15 @@ def finished_art(faces: dict[Tile, list[Pixels]]) -> Art:
     return Art({tile: [] for tile in TILES}, faces, letters, [], finished=True)
 
 
-def _lift_ink(path: Path) -> Pixels:
+def _pictures(folder: Path) -> list[Pixels]:
+    return [
+        np.asarray(Image.open(path).convert("RGB")) for path in sorted(filter(is_photo, folder.glob("*")))
+    ]
+
+
+def lift_ink(photo: Pixels) -> Pixels:
     """Divides out a photographed tile's own colour and fades away its edges."""
-    face = np.asarray(Image.open(path).convert("RGB").resize(FACE_SIZE, Image.Resampling.LANCZOS), np.float32)
+    face = np.asarray(Image.fromarray(photo).resize(FACE_SIZE, Image.Resampling.LANCZOS), np.float32)
     body = np.percentile(face[6:-6, 5:-5].reshape(-1, 3), 72, axis=0)
     darkness = 1 - np.minimum(face / np.maximum(body * 0.95, 1), 1)
     inside = cv2.GaussianBlur(np.pad(np.ones((FACE_HEIGHT - 6, FACE_WIDTH - 6)), 3), (0, 0), 1)

@@ -13,7 +13,7 @@ from sikwu.vision.arrays import Floats, Pixels
 
 _SQUARE = np.array([[-0.5, 0.5], [0.5, 0.5], [0.5, -0.5], [-0.5, -0.5]])  # clockwise from the top left
 _SUBPIXEL_BITS = 3
-_LEAST_VISIBLE = 0.55
+_LEAST_VISIBLE, _LEAST_LEGIBLE = 0.55, 0.85  # of a front, for a label and for its face to be named
 
 
 def turn(axis: int, degrees: float) -> Floats:
@@ -87,11 +87,11 @@ def draw_blocks(
             cv2.fillConvexPoly(owner, solid[:4].astype(np.int32), number)
             fronts[number] = solid[:4]
     visible = np.bincount(owner[::2, ::2].ravel() + 1, minlength=len(order) + 1)[1:] * 4
+    shown = {one: visible[one] / (cv2.contourArea(fronts[one].astype(np.float32)) + 1) for one in fronts}
     return [
-        Label(kind, corners, order[number].tile)
+        Label(kind, corners, order[number].tile if shown[number] > _LEAST_LEGIBLE else None, upright=True)
         for number, corners in fronts.items()
-        if (kind := order[number].kind)
-        and visible[number] > _LEAST_VISIBLE * cv2.contourArea(corners.astype(np.float32))
+        if (kind := order[number].kind) and shown[number] > _LEAST_VISIBLE
     ]
 
 

@@ -1,5 +1,7 @@
 """Invents bonus tiles. Makers agree on the numeral and the name, but not on the picture."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -15,6 +17,7 @@ from sikwu.datasets.render.ink import (
     INKS,
     RED,
     Colour,
+    any_ink,
     blank,
     emboldened,
     ink_mask,
@@ -23,29 +26,39 @@ from sikwu.datasets.render.ink import (
     shade_of,
     stamp,
 )
+from sikwu.datasets.render.pictures import pictured, placed, plant
 from sikwu.scoring.tiles import SEASONS, TILES, Tile
 from sikwu.vision.arrays import Pixels
 
 _MARK_HEIGHT = 38  # the strip that holds the numeral and name
+_WORDS = ("PLUM", "ORC", "MUM", "BAM", "SPR", "SUM", "AUT", "WIN")
 
 
 def bonus_face(tile: Tile, art: Art, rng: Generator) -> Pixels:
     kind = rng.random()
-    if kind < 0.14:
+    if kind < 0.08:
         return art.known_face(tile, rng)
-    face = _picture(art.known_face(pick(TILES[Tile.PLUM :], rng) if rng.random() < 0.75 else tile, rng), rng)
-    if rng.random() < 0.3:  # with a faint picture, a reader has to learn the marks
+    face = _any_picture(art, rng)
+    if rng.random() < 0.1:  # with a faint picture, a reader has to learn the marks
         face = cv2.convertScaleAbs(
             face, alpha=(strength := rng.uniform(0.15, 0.6)), beta=255 * (1 - strength)
         )
-    if kind < 0.28 and art.photographed[tile]:
+    if kind < 0.16 and art.photographed[tile]:
         face[:_MARK_HEIGHT] = pick(art.photographed[tile], rng)[:_MARK_HEIGHT]
     else:
-        _write_marks(face, tile, art, rng)
+        write_marks(face, tile, art, rng)
     return face
 
 
-def _picture(ink: Pixels, rng: Generator) -> Pixels:
+def _any_picture(art: Art, rng: Generator) -> Pixels:
+    kind = rng.random()
+    if kind < 0.45:
+        return _borrowed_picture(art.known_face(pick(TILES[Tile.PLUM :], rng), rng), rng)
+    clip_art = pictured("plants" if kind < 0.62 else "things", 14, art, rng) if kind < 0.76 else None
+    return placed(plant(rng), 14, rng) if clip_art is None else clip_art
+
+
+def _borrowed_picture(ink: Pixels, rng: Generator) -> Pixels:
     """Without its own marks, and stretched to fill more or less of the face."""
     picture, top = ink[_MARK_HEIGHT:, :: pick((1, -1), rng)], int(rng.integers(12, _MARK_HEIGHT))
     face = blank()
@@ -62,31 +75,70 @@ def _picture(ink: Pixels, rng: Generator) -> Pixels:
     return face
 
 
-def _write_marks(face: Pixels, tile: Tile, art: Art, rng: Generator) -> None:
-    number, season = (tile.rank - 1) % 4, tile in SEASONS
-    names, style = art.glyphs(BONUS_NAMES[tile.rank - 1]), rng.random()
-    named, numbered = bool(names) and style < 0.68, style > 0.16 or not names
-    dark = pick((BLUE, BLACK), rng)
-    on_left, top = rng.random() < (0.75 if season else 0.35), rng.uniform(5, 13)
-
-    def write(mask: Pixels, left: bool, width: float, height: float, colour: Colour) -> None:
-        inset = rng.uniform(6, 12)
-        x = inset if left else FACE_WIDTH - inset - width
-        face[: int(top + height + 1), int(x - 1) : int(x + width + 1)] = 255
-        stamp(face, emboldened(mask, rng.uniform(0, 0.05)), (x, top, width, height), shade_of(colour, rng))
-
-    if named:
-        usual = rng.random() < 0.75
-        name_colour = (RED if season else dark) if usual else pick(INKS, rng)
-        colour = pick((dark, RED, BLUE) if name_colour != RED else (dark, dark, RED), rng)
-    else:  # red or Chinese numerals are then what mark the seasons
-        name_colour = colour = RED if season else dark
-        names = art.glyphs(OTHER_NAMES) if style > 0.88 else []
-    if names:
-        side = rng.uniform(20, 29) if numbered else rng.uniform(22, 36)
-        write(pick(names, rng), not on_left, side * rng.uniform(0.85, 1), side, name_colour)
+def write_marks(face: Pixels, tile: Tile, art: Art, rng: Generator) -> None:
+    number, season, style = (tile.rank - 1) % 4, tile in SEASONS, rng.random()
+    named = style < 0.66 and bool(art.glyphs(BONUS_NAMES[tile.rank - 1]))
+    numbered = style > 0.14 or not named
+    # Many makers number the bamboo 3 and the chrysanthemum 4. The number is what scores.
+    swapped = numbered and not season and number > 1 and rng.random() < 0.2
+    name = 5 - number if swapped else tile.rank - 1
+    chinese = rng.random() < ((0.15 if season else 0.06) if named else 0.55 * season)
+    name_colour, colour = _mark_colours(season, named, chinese, rng)
+    pen, left, top = _Pen(face, rng.random() < 0.8, rng), rng.random() < 0.5, rng.uniform(4, 13)
+    side = 0.0
+    if named and rng.random() < 0.08:
+        width = rng.uniform(26, 36)
+        word = art.word(_WORDS[name], rng)
+        pen.write(word, (pen.corner(not left, width), top, width, rng.uniform(10, 15)), name_colour)
+    elif named and not numbered and rng.random() < 0.4:  # the name is most of the design
+        large = rng.uniform(32, 52)
+        face[:] = 255 if rng.random() < 0.4 else face
+        place = (rng.normal(36, 4) - large / 2, rng.uniform(6, 70 - large), large, large * 1.1)
+        pen.write(pick(art.glyphs(BONUS_NAMES[name]), rng), place, name_colour)
+    elif (named or style > 0.9) and (names := art.glyphs(BONUS_NAMES[name] if named else OTHER_NAMES)):
+        side, lower = rng.uniform(17, 30), pick((0, 0, rng.uniform(0, 10)), rng)
+        place = (pen.corner(not left, side), top + lower, side * rng.uniform(0.85, 1), side)
+        pen.write(pick(names, rng), place, name_colour)
     if numbered:
-        chinese = season and rng.random() < (0.12 if named else 0.5)
         mask = pick(art.glyphs("一二三四"[number] if chinese else str(number + 1)), rng)
-        size = np.array(mask.shape[::-1]) / max(mask.shape) * rng.uniform(17, 28) * rng.uniform(0.9, 1.1, 2)
-        write(mask, on_left, max(size[0], 4), max(size[1], 4), colour)
+        size = np.array(mask.shape[::-1]) / max(mask.shape) * rng.uniform(13, 27) * rng.uniform(0.9, 1.15, 2)
+        width, height = np.maximum(size, 3.5)
+        x, y = pen.corner(left, width), top + rng.uniform(0, 4)
+        if rng.random() < 0.07:
+            y = FACE_HEIGHT - height - rng.uniform(5, 11)
+        elif side and rng.random() < 0.06:  # under the name
+            x, y = pen.corner(not left, width), top + side + 11
+        pen.write(mask, (x, y, width, height), colour)
+        if rng.random() < 0.04:
+            centre = (int(x + width / 2), int(y + height / 2))
+            cv2.circle(face, centre, int(size.max() * 0.7), colour, 1, cv2.LINE_AA)
+
+
+def _mark_colours(season: bool, named: bool, chinese: bool, rng: Generator) -> tuple[Colour, Colour]:
+    """Of the name, and of the numeral. With no name, red or Chinese numerals are what mark the seasons."""
+    dark = pick((BLUE, BLUE, BLACK, BLACK, GREEN), rng)
+    usual = RED if season else dark
+    if not named:
+        colour = pick((RED, RED, dark), rng) if chinese else usual
+        return colour, colour
+    name = pick((usual, usual, *INKS, any_ink(rng)), rng)
+    return name, pick((*INKS, RED, name, any_ink(rng)), rng)
+
+
+@dataclass(frozen=True, eq=False)
+class _Pen:
+    face: Pixels
+    clears: bool  # the picture under a mark is removed, and not only faded
+    rng: Generator
+
+    def corner(self, left: bool, width: float) -> float:
+        inset = self.rng.uniform(4, 12)
+        return inset if left else FACE_WIDTH - inset - width
+
+    def write(self, mask: Pixels, xywh: tuple[float, ...], colour: Colour) -> None:
+        x, y, width, height = xywh
+        x, y = np.clip((x, y), 2, (FACE_WIDTH - width - 2, FACE_HEIGHT - height - 2))
+        area = self.face[int(y) - 1 : int(y + height + 1), int(x) - 1 : int(x + width + 1)]
+        area[:] = 255 if self.clears else np.maximum(area, 200)
+        bold = emboldened(mask, self.rng.uniform(0, 0.07))
+        stamp(self.face, bold, (x, y, width, height), shade_of(colour, self.rng))

@@ -7,6 +7,7 @@ from numpy.random import Generator
 from sikwu.datasets.render import pips
 from sikwu.datasets.render.art import HONOURS, NUMERALS, TEN_THOUSAND, Art
 from sikwu.datasets.render.bonus import bonus_face
+from sikwu.datasets.render.index import with_index
 from sikwu.datasets.render.ink import (
     BLACK,
     BLUE,
@@ -18,6 +19,7 @@ from sikwu.datasets.render.ink import (
     RED,
     WHITE,
     Colour,
+    any_ink,
     blank,
     emboldened,
     ink_mask,
@@ -27,6 +29,8 @@ from sikwu.datasets.render.ink import (
     stamp,
     wobble,
 )
+from sikwu.datasets.render.pictures import pictured
+from sikwu.datasets.render.white_dragon import white_dragon
 from sikwu.scoring.tiles import BONUS_TILES, TILES, Suit, Tile
 from sikwu.vision.arrays import Pixels
 
@@ -37,30 +41,42 @@ _NUMERAL_HEIGHT = 45  # of a character tile
 def invent_face(tile: Tile, art: Art, rng: Generator) -> Pixels:
     if art.finished:
         return pick(art.drawn[tile], rng)
-    if tile is Tile.WHITE and rng.random() < 0.3:
+    if tile is Tile.WHITE and rng.random() < 0.42:
         return blank()
     if tile in BONUS_TILES:
         return _vary(bonus_face(tile, art, rng), rng, boldness=0.4)
-    engraved = _engraved(tile, art, rng) if rng.random() < 0.45 else None
-    ink = _vary(_borrowed(tile, art, rng) if engraved is None else engraved, rng, boldness=1)
-    if rng.random() < 0.3:
-        _add_index(ink, tile, art, rng)
-    return ink
+    share = 0.6 if tile.suit in (Suit.DOTS, Suit.BAMBOO) or tile is Tile.WHITE else 0.45
+    engraved = _engraved(tile, art, rng) if rng.random() < share else None
+    ink = _vary(
+        _borrowed(tile, art, rng) if engraved is None else engraved, rng, boldness=rng.uniform(0.5, 1)
+    )
+    if rng.random() < 0.08:
+        ink = _with_margin(ink, rng)
+    if rng.random() < (0.5 if tile.suit is Suit.DOTS else 0.35):
+        ink = with_index(ink, tile, art, rng)
+    return _repainted(ink, rng) if rng.random() < 0.13 else ink
 
 
-def _add_index(ink: Pixels, tile: Tile, art: Art, rng: Generator) -> None:
-    """A Western set's letter or numeral: in a top corner or, where the design is crowded, inside it."""
-    index = "ESWNBFC"[tile.rank - 1] if tile.suit is Suit.HONOURS else str(tile.rank)
-    width, inset = rng.uniform(7, 16), rng.uniform(3, 8)
-    height = width * rng.uniform(1.05, 1.4)
-    x, y = pick((inset, *[FACE_WIDTH - width - inset] * 2), rng), inset * rng.uniform(1, 2)
-    if tile in (Tile.WHITE, Tile.S4, Tile.S8) and rng.random() < 0.5:
-        x, y = (
-            (FACE_WIDTH - width) / 2,
-            pick((y, (FACE_HEIGHT - height) / 2, (FACE_HEIGHT - height) / 2), rng),
-        )
-    mask = emboldened(pick(art.glyphs(index), rng), rng.uniform(0, 0.13))
-    stamp(ink, mask, (x, y, width, height), shade_of(pick((RED, RED, RED, BLUE, BLACK), rng), rng))
+def _with_margin(ink: Pixels, rng: Generator) -> Pixels:
+    """A small design, sometimes inside a border."""
+    x, y = int(rng.integers(4, 10)), int(rng.integers(4, 12))
+    face = blank()
+    face[y:-y, x:-x] = cv2.resize(
+        ink, (FACE_WIDTH - 2 * x, FACE_HEIGHT - 2 * y), interpolation=cv2.INTER_AREA
+    )
+    if rng.random() < 0.2:
+        cv2.rectangle(face, (4, 4), (FACE_WIDTH - 5, FACE_HEIGHT - 5), any_ink(rng), 1)
+    return face
+
+
+def _repainted(ink: Pixels, rng: Generator) -> Pixels:
+    """In one ink of any colour, or with every hue shifted."""
+    if rng.random() < 0.5:
+        stamp(face := blank(), ink_mask(ink), (0, 0, *FACE_SIZE), any_ink(rng))
+        return face
+    hsv = cv2.cvtColor(ink, cv2.COLOR_RGB2HSV_FULL)
+    hsv[..., 0] += np.uint8(rng.integers(256))
+    return cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB_FULL)
 
 
 def _engraved(tile: Tile, art: Art, rng: Generator) -> Pixels | None:
@@ -68,9 +84,9 @@ def _engraved(tile: Tile, art: Art, rng: Generator) -> Pixels | None:
     if tile.suit is Suit.DOTS:
         return pips.dots(tile.rank, rng)
     if tile.suit is Suit.BAMBOO:
-        return pips.bamboo(tile.rank, rng) if tile.rank > 1 else None
+        return pips.bamboo(tile.rank, rng) if tile.rank > 1 else pictured("birds", 6, art, rng)
     if tile is Tile.WHITE:
-        return pips.frame(rng)
+        return white_dragon(art, rng)
     if not art.glyphs(TEN_THOUSAND):
         return None
     face = blank()

@@ -1,5 +1,6 @@
 """Paints ink: a picture on pure white, which is multiplied into any tile's body colour."""
 
+import colorsys
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -37,6 +38,22 @@ def is_grey(ink: Pixels) -> bool:
 def shade_of(colour: Colour, rng: Generator) -> Colour:
     """No two makers mix the same paint."""
     return tuple(np.clip(np.multiply(colour, rng.uniform(0.65, 1.3)) + rng.normal(0, 9, 3), 0, 255))
+
+
+def any_ink(rng: Generator) -> Colour:
+    return colorsys.hsv_to_rgb(rng.random(), rng.uniform(0.55, 1), rng.uniform(70, 215))
+
+
+def any_colour(rng: Generator, least_saturation: float = 0) -> Colour:
+    """For a cloth or a plastic, so often green."""
+    hue = rng.normal(0.38, 0.06) if rng.random() < 0.35 else rng.random()
+    return colorsys.hsv_to_rgb(hue % 1, rng.uniform(least_saturation, 1), rng.uniform(50, 240))
+
+
+def design_size(rng: Generator) -> Floats:
+    """The width and height that a face's engraving takes up."""
+    size: Floats = np.multiply(FACE_SIZE, rng.uniform(0.64, 0.9) * rng.uniform(0.95, 1.05, 2))
+    return size
 
 
 def stamp(canvas: Pixels, mask: Pixels, xywh: Sequence[float], colour: Colour) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from sikwu.datasets.render.ink import pick
+from sikwu.datasets.render.props import add_disc
 from sikwu.datasets.render.table import Table
 from sikwu.scoring.groups import grouping
 from sikwu.scoring.hand import WINNING_SIZE, Hand, Meld
@@ -57,7 +58,7 @@ def lay_hand(table: Table, hand: Hand, tilt: float) -> Layout:
         x_now = after if flowers == "by melds" and hand.melds and place != "stacked" else x_now
         after = _lay_run(table, [*hand.bonus], x_now, y, way=way)
         if rng.random() < 0.2:
-            table.add_disc(after + way * 0.45, y)
+            add_disc(table, after + way * 0.45, y)
     melds = tuple(meld for meld in hand.melds if meld not in hidden)
     return Layout(place if hand.melds else "one row", replace(hand, melds=melds, hidden_kongs=len(hidden)))
 

@@ -1,11 +1,10 @@
-"""Engraves dots, bamboo and the White Dragon's frame from nothing, in a new style each time."""
-
-from itertools import pairwise
+"""Engraves the dots and bamboo suits from nothing, in each common arrangement."""
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from sikwu.datasets.render import motifs
 from sikwu.datasets.render.ink import (
     BLACK,
     BLUE,
@@ -14,7 +13,9 @@ from sikwu.datasets.render.ink import (
     INKS,
     RED,
     Colour,
+    any_ink,
     blank,
+    design_size,
     pick,
     shade_of,
     stamp,
@@ -23,82 +24,83 @@ from sikwu.vision.arrays import Floats, Pixels
 
 Place = tuple[float, float, bool]  # across and down, from -1 to 1, and whether it is usually red
 
-_CORNERS = [(x, y, False) for y in (-1.0, 1.0) for x in (-1.0, 1.0)]
+
+def _rows(*counts: int, width: float = 1, red: int | None = None) -> list[Place]:
+    """Evenly spaced rows of so many pips each. `red` is a row's number."""
+    return [
+        (width * (2 * place - count + 1) / max(max(counts) - 1, 1), y, row == red)
+        for row, (count, y) in enumerate(zip(counts, np.linspace(-1, 1, len(counts)), strict=True))
+        for place in range(count)
+    ]
+
+
 _LOW_FOUR = [(x, y, True) for y in (0.3, 1.0) for x in (-0.72, 0.72)]
-_COLUMNS = (-1.0, 0.0, 1.0)
-_DOTS: dict[int, tuple[float, list[Place]]] = {  # a dot's width as a share of the design's, and the places
-    1: (1, [(0, 0, False)]),
-    2: (0.6, [(0, -1, False), (0, 1, False)]),
-    3: (0.47, [(-1, -1, False), (0, 0, True), (1, 1, False)]),
-    4: (0.47, _CORNERS),
-    5: (0.43, [*_CORNERS, (0, 0, True)]),
-    6: (0.39, [(-0.72, -1, False), (0.72, -1, False), *_LOW_FOUR]),
-    7: (0.35, [(-1, -1, False), (0, -0.72, False), (1, -0.44, False), *_LOW_FOUR]),
-    8: (0.35, [(x, y, False) for y in (-1, -0.33, 0.33, 1) for x in (-0.62, 0.62)]),
-    9: (0.34, [(x, y, y == 0) for y in _COLUMNS for x in _COLUMNS]),
+_SLOPING_THREE: list[Place] = [(-1, -1, False), (0, -0.72, False), (1, -0.44, False)]
+# For each count, a dot's width as a share of the design's, and the arrangements, the common ones repeated.
+_DOTS: dict[int, tuple[float, list[list[Place]]]] = {
+    1: (1, [[(0, 0, False)]]),
+    2: (0.6, [_rows(1, 1)]),
+    3: (0.47, [*[[(-1, -1, False), (0, 0, True), (1, 1, False)]] * 8, _rows(1, 1, 1, red=1), _rows(1, 2)]),
+    4: (0.47, [_rows(2, 2)]),
+    5: (0.43, [[*_rows(2, 2), (0, 0, True)]]),
+    6: (0.39, [[(-0.72, -1, False), (0.72, -1, False), *_LOW_FOUR], _rows(2, 2, 2, width=0.72)]),
+    7: (
+        0.35,
+        [
+            *[[*_SLOPING_THREE, *_LOW_FOUR]] * 7,
+            [(-1, -1, False), (0, -1, False), (1, -1, False), *_LOW_FOUR],
+            _rows(2, 3, 2, red=1),
+            _rows(1, 2, 2, 2, width=0.62, red=0),
+        ],
+    ),
+    8: (0.35, [*[_rows(2, 2, 2, 2, width=0.62)] * 11, _rows(3, 2, 3)]),
+    9: (0.34, [_rows(3, 3, 3, red=1)]),
 }
-_STICKS: dict[int, list[Place]] = {
-    2: [(0, -1, False), (0, 1, False)],
-    3: [(0, -1, False), (-0.8, 1, False), (0.8, 1, False)],
-    4: [(0.8 * x, y, False) for x, y, _ in _CORNERS],
-    5: [*_CORNERS, (0, 0, True)],
-    6: [(x, y, False) for y in (-1, 1) for x in _COLUMNS],
-    7: [(0, -1, True), *((x, y, False) for y in (0, 1) for x in _COLUMNS)],
-    8: _CORNERS,
-    9: [(x, y, x == 0) for y in _COLUMNS for x in _COLUMNS],
+_M_AND_W = _rows(2, 2)  # the upright sticks of an eight whose other four lean
+_STICKS: dict[int, list[list[Place]]] = {
+    2: [_rows(1, 1)],
+    3: [*[_rows(1, 2, width=0.8)] * 11, [(-1, 0, False), (0, 0, True), (1, 0, False)]],
+    4: [_rows(2, 2, width=0.8)],
+    5: [[*_rows(2, 2), (0, 0, True)]],
+    6: [*[_rows(3, 3)] * 11, _rows(2, 2, 2, width=0.8)],
+    7: [*[_rows(1, 3, 3, red=0)] * 10, _rows(3, 1, 3, red=1), _rows(2, 3, 2)],
+    8: [*[_M_AND_W] * 8, _rows(4, 4), _rows(3, 2, 3)],
+    9: [[(x, y, x == 0) for x, y, _ in _rows(3, 3, 3)]],
 }
-_FROM_MIDDLE = np.linspace(-1, 1, 48)[:, None] * 1j + np.linspace(-1, 1, 48)
-_RADIUS, _ANGLE = np.abs(_FROM_MIDDLE), np.angle(_FROM_MIDDLE)
 
 
 def dots(count: int, rng: Generator) -> Pixels:
-    share, places = _DOTS[count]
-    if count in (3, 7) and rng.random() < 0.1:
-        places = [(-x, y, red) for x, y, red in places]
-    face, design = blank(), _design_size(rng)
-    size = np.full(2, design[0] * share * rng.uniform(0.8, 1.05))
-    _arrange(face, _dot(rng, rings=7 if count == 1 else 3), size, design, places, INKS[1:], rng)
-    if count == 1:
-        heart = size * rng.uniform(0.3, 0.55)
-        _arrange(face, _dot(rng, rings=3), heart, design, [(0, 0, True)], INKS, rng)
+    share, arrangements = _DOTS[count]
+    across = pick((1, 1, 1, 1, -1), rng) * (rng.uniform(0.8, 1.15) if count in (6, 8) else 1)
+    down = rng.uniform(0.65, 1) if count in (2, 4, 5, 9) and rng.random() < 0.4 else 1
+    places = [(float(np.clip(x * across, -1, 1)), y * down, red) for x, y, red in pick(arrangements, rng)]
+    face, design = blank(), design_size(rng)
+    size = np.full(2, design[0] * share * rng.uniform(0.72, 1.05))
+    palette = (*INKS[1:], *INKS, any_ink(rng))
+    _arrange(face, motifs.dot(rng, rings=7 if count == 1 else 3), size, design, places, palette, rng)
+    if count == 1 or rng.random() < 0.15:  # hearts in a second ink
+        heart, swapped = size * rng.uniform(0.3, 0.58), [(x, y, not red) for x, y, red in places]
+        _arrange(face, motifs.dot(rng), heart, design - size + heart, swapped, palette, rng)
     return face
 
 
 def bamboo(count: int, rng: Generator) -> Pixels:
     """From two up: the one is a bird."""
-    face, design, stick = blank(), _design_size(rng), _stick(rng)
-    size = design * (rng.uniform(0.17, 0.3), rng.uniform(0.9, 1) / (3 if count in (7, 9) else 2.1))
-    colour = _arrange(face, stick, size, design, _STICKS[count], (GREEN, GREEN, GREEN, BLACK, BLUE), rng)
-    if count == 8:  # the four leaning sticks of its W and M
+    face, design, stick, places = blank(), design_size(rng), motifs.stick(rng), pick(_STICKS[count], rng)
+    rows = len({y for _, y, _ in places}) if count > 5 else 2
+    width = rng.uniform(0.13, 0.22 if count == 8 else 0.3)
+    size = design * (width, rng.uniform(0.82, 1) / (3 if rows == 3 else 2.1))
+    palette = (GREEN, GREEN, GREEN, GREEN, BLACK, BLUE, any_ink(rng))
+    colour = _arrange(face, stick, size, design, places, palette, rng)
+    if places is _M_AND_W:
         shear = np.array([[0.5, -0.5 * stick.shape[1] / stick.shape[0], 0.5 * stick.shape[1]], [0, 1, 0]])
         leaning = cv2.warpAffine(stick, shear, stick.shape[::-1])
-        half = np.hstack([leaning, leaning[:, ::-1]])
-        width, height = design[0] - size[0] * rng.uniform(0.6, 1.4), size[1] * rng.uniform(0.7, 1)
+        half = np.hstack([leaning, leaning[:, ::-1]])[:: pick((1, 1, 1, -1), rng)]
+        width, height = design[0] - size[0] * rng.uniform(0.6, 1.8), size[1] * rng.uniform(0.7, 1)
         left, edge = (FACE_SIZE[0] - width) / 2, (FACE_SIZE[1] - design[1]) / 2 + size[1] - height
         stamp(face, half, (left, edge, width, height), colour)
         stamp(face, half[::-1], (left, FACE_SIZE[1] - edge - height, width, height), colour)
     return face
-
-
-def frame(rng: Generator) -> Pixels:
-    mask = np.zeros((128, 96), np.uint8)
-    inset = 3
-    for ring in range(rng.integers(1, 4)):
-        bevel = pick((0, 0, 8, 14, 26), rng) * bool(ring)
-        right, bottom = 95 - inset, 127 - inset
-        corners = [(inset + bevel, inset), (right - bevel, inset), (right, inset + bevel)]
-        corners += [(right, bottom - bevel), (right - bevel, bottom), (inset + bevel, bottom)]
-        corners += [(inset, bottom - bevel), (inset, inset + bevel)]
-        cv2.polylines(mask, [np.array(corners)], True, 255, int(rng.integers(3, 9)))
-        inset += int(rng.integers(7, 13))
-    face, size = blank(), _design_size(rng) * rng.uniform(0.8, 1)
-    stamp(face, mask, (*(FACE_SIZE - size) / 2, *size), shade_of(pick((BLUE, BLUE, *INKS), rng), rng))
-    return face
-
-
-def _design_size(rng: Generator) -> Floats:
-    size: Floats = np.multiply(FACE_SIZE, rng.uniform(0.72, 0.9) * rng.uniform(0.95, 1.05, 2))
-    return size
 
 
 def _arrange(
@@ -119,31 +121,3 @@ def _arrange(
         corner = (FACE_SIZE - size + (design - size) * (x, y)) / 2
         stamp(face, motif, (*corner, *size), red if is_red else second if x + y > 0 else main)
     return main
-
-
-def _dot(rng: Generator, rings: int) -> Pixels:
-    """Rings, of which some are cut into petals."""
-    inked = np.zeros_like(_RADIUS, bool)
-    edges = np.linspace(1, 0, rng.integers(2, rings + 3) + 1)
-    edges[1:-1] += rng.normal(0, 0.2 / len(edges), len(edges) - 2)
-    for ring, (outer, inner) in enumerate(pairwise(edges)):
-        band = (inner <= _RADIUS) & (outer > _RADIUS)
-        if rng.random() < (0.35 if ring else 0.1):
-            petals = rng.integers(4, 7 + int(2 * rings * outer))
-            inked |= band & (np.cos(petals * _ANGLE) > rng.uniform(-0.8, 0.2))
-        elif ring % 2 == 0 or rng.random() < 0.25:
-            inked |= band
-    return inked.astype(np.uint8) * 255
-
-
-def _stick(rng: Generator) -> Pixels:
-    """A cane that swells at its joints, solid or with grooves."""
-    along, across = np.linspace(-1, 1, 72)[:, None], np.abs(np.linspace(-1, 1, 24))
-    joints = (0.5 + 0.5 * np.cos(np.pi * along * pick((2, 2, 2, 3, 4), rng))) ** rng.uniform(0.5, 4)
-    if rng.random() < 0.25:
-        joints = 1 - joints  # beads
-    waist = rng.uniform(0.4, 0.85)
-    width = (waist + (1 - waist) * joints) * (1 - np.abs(along) ** pick((8, 20, 60), rng)) ** 0.5
-    groove = (across < width * pick((0, 0.2, 0.35, 0.5), rng)) & (np.abs(along) < 0.85)
-    inked: Pixels = ((across < width) & ~(groove & (joints < rng.uniform(0.6, 1.2)))).astype(np.uint8) * 255
-    return inked

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from PIL import Image
 
 from sikwu.datasets.labels import Label
+from sikwu.datasets.render import props
 from sikwu.datasets.render.art import Art
 from sikwu.datasets.render.blocks import Camera, turn
 from sikwu.datasets.render.ink import pick
@@ -43,7 +44,7 @@ def hand_scene(
     reach = np.abs(Camera((0, 0), rotation, distance, 1).project(centres - middle)).max(0) + 1.8
     zoom = (np.divide(size, 2) / reach).min() * rng.uniform(0.7, 1)
     photo = table.photograph(Camera(size, rotation, distance, zoom), lettering=pick((0, 0, 2), rng))
-    return Scene(_developed(photo.pixels, rng), layout, photo.labels)
+    return Scene(developed(photo.pixels, rng), layout, photo.labels)
 
 
 def uneven_light(pixels: Pixels, rng: Generator) -> Pixels:
@@ -58,7 +59,7 @@ def uneven_light(pixels: Pixels, rng: Generator) -> Pixels:
     return pixels
 
 
-def _developed(pixels: Pixels, rng: Generator) -> bytes:
+def developed(pixels: Pixels, rng: Generator) -> bytes:
     pixels = cv2.convertScaleAbs(pixels, alpha=rng.uniform(0.5, 1))
     pixels = uneven_light(pixels, rng) if rng.random() < 0.5 else pixels
     pixels = cv2.GaussianBlur(pixels, (0, 0), rng.uniform(0.3, 1)) if rng.random() < 0.4 else pixels
@@ -75,4 +76,6 @@ def _clutter(table: Table, x: float, y: float) -> None:
     for column, level in np.ndindex(pick((0, 7, 12), rng), 2):
         table.lay(None, x - 6 + column, y + 11, level=level)
     for place in range(pick((0, 3), rng)):
-        (table.add_die if place else table.add_disc)(x + 1.5 * place, y + 2.4)
+        (props.add_die if place else pick((props.add_disc, props.add_marker), rng))(
+            table, x + 1.5 * place, y + 2.4
+        )

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from rich import box
-from rich.console import Console
 from rich.progress import track
 from rich.table import Column, Table
 
+from sikwu.api.terminal import Console
 from sikwu.datasets.evaluate import Measures, Outcome, Truth, by_series, read_index, totals
 from sikwu.scoring import InputError
 from sikwu.scoring.notation import format_hand
@@ -33,11 +33,12 @@ def run_evaluation(folder: Path, pictures: Path | None, as_json: bool, models: P
     if as_json:
         print(json.dumps({**sections, "failures": described}, indent=2, default=asdict))
         return
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = Console()
     console.print(_table(list(sections.values())))
     for row in described:
         verdict = "SILENT ERROR" if row["silent_error"] else "doubted"
-        console.print(f"{row['file']} ({verdict})\n  is   {row['hand']}\n  read {row['read']}")
+        for line in (f"{row['file']} ({verdict})", f"  is   {row['hand']}", f"  read {row['read']}"):
+            console.print(line)
 
 
 def _outcome(truth: Truth, models: Path | None) -> Outcome:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from rich.console import Console
 from rich.progress import Progress, TaskID
 
+from sikwu.api.terminal import Console
 from sikwu.models.runtime import SHIPPED
 from sikwu.models.training.corpus import has_art
 from sikwu.models.training.loop import Budget, Status
@@ -27,7 +27,7 @@ def run_training(
     start = {Path("scratch"): None, Path("shipped"): SHIPPED}.get(start, start)
     tuning = start is not None and not has_art(data)
     budget = Budget(minutes or (_TUNING_MINUTES if tuning and not steps else _TRAINING_MINUTES), steps)
-    console = Console(markup=False, highlight=False)
+    console = Console()
     console.print("Loading the photos")
     with Progress(console=console, refresh_per_second=1, disable=not console.is_terminal) as progress:
         bars: dict[str, TaskID] = {}

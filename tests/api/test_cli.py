@@ -145,6 +145,15 @@ def test_a_files_name_is_only_shown(tmp_path, arguments):
     assert line.isprintable()
 
 
+@linux_names
+def test_evaluate_only_shows_a_photos_name(tmp_path, bare_table):
+    (tmp_path / f"{ESCAPES}-1.jpg").write_bytes(bare_table)
+    (tmp_path / "hands.jsonl").write_text(json.dumps({"file": f"{ESCAPES}-1.jpg", "hand": HAND}))
+    printed = sikwu("evaluate", tmp_path).stdout
+    assert f"{SHOWN}-1.jpg (doubted)\n  is " in printed
+    assert printed.replace("\n", "").isprintable()
+
+
 def test_a_stray_argument_is_only_shown():
     assert r"\x1b[2J" in sikwu("table", "a.json", "\x1b[2J.json").stderr
 

@@ -1,6 +1,5 @@
 """The one wrapper round onnxruntime."""
 
-import json
 import os
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sikwu.models.manifest import verified
 from sikwu.scoring import InputError
 from sikwu.scoring.tiles import TILES
 
@@ -19,8 +19,6 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
 SHIPPED = Path(__file__).parent / "weights"
-MANIFEST = "model.json"
-FORMAT = 1
 
 FINDER_STEP = 16  # the finder's input is a multiple of this each way
 CROP_SIDE = 64
@@ -42,7 +40,7 @@ class Network:
             raise InputError("bad_models", f"The model file {path} is missing or damaged.") from error
 
     def __call__(self, images: NDArray[Any]) -> NDArray[np.float32]:
-        output: NDArray[np.float32] = self._session.run(None, {"images": images})[0]
+        output: NDArray[np.float32] = self._session.run(["output"], {"images": images})[0]
         return output
 
 
@@ -52,24 +50,10 @@ class Models:
     reader: Network  # gives batch x probabilities of each tile, then of NOT_A_TILE
 
 
-def _check_format(folder: Path) -> None:
-    try:
-        found = json.loads((folder / MANIFEST).read_bytes())["format"]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(
-            "bad_models", f"{folder} is no model folder: it lacks a sound {MANIFEST}."
-        ) from error
-    if found != FORMAT:
-        raise InputError(
-            "bad_models", f"{folder} has model format {found}; this release reads format {FORMAT}."
-        )
-
-
 @cache
 def load_models(folder: Path, threads: int | None = None) -> Models:
     """Each photo gets `threads`. These networks are too small to gain from more than four."""
     from sikwu.vision.cores import CORES  # here, because `vision` imports this module
 
     threads = threads or min(CORES, 4)
-    _check_format(folder)
-    return Models(Network(folder / "finder.onnx", threads), Network(folder / "reader.onnx", threads))
+    return Models(*(Network(verified(folder, f"{name}.onnx"), threads) for name in ("finder", "reader")))

@@ -15,7 +15,10 @@ from sikwu.vision.resize import resized
 
 MAX_TILES = 200  # a whole set is 144
 
-_FIRST_SIDE, _LARGEST_SIDE = 512, 1280
+FIRST_SIDE = 512
+FAR_SIDE = 96  # at which the finder can box a tile that fills the frame
+
+_LARGEST_SIDE = 1280
 _GOOD_TILE_SIDES, _BEST_TILE_SIDE = (23, 58), 34  # in the finder's input, in pixels
 _MOST_VOTES = 15 * MAX_TILES
 _LEAST_SCORE = 0.08  # low, because the reader has the last word on what is a tile
@@ -49,9 +52,9 @@ class Boxes:
 
 def find_tiles(pixels: Pixels, finder: Network) -> Boxes:
     """Looks once, and again more closely if that finds nothing."""
-    boxes = _look(pixels, _FIRST_SIDE, finder)
+    boxes = _look(pixels, FIRST_SIDE, finder)
     if boxes.tile_side is None:
-        return max(boxes, _look(pixels, 2 * _FIRST_SIDE, finder), key=lambda found: found.face_up.sum())
+        return max(boxes, _look(pixels, 2 * FIRST_SIDE, finder), key=lambda found: found.face_up.sum())
     return boxes
 
 

@@ -1,25 +1,35 @@
 """Gathers and checks what a run learns from. Of a YOLO folder, only the `train` split is ever opened."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
+import yaml
+from pydantic import NonNegativeFloat, TypeAdapter, ValidationError
 
 from sikwu.datasets.annotations import Annotated, agree, boxes_of, paired
 from sikwu.datasets.formats import read_labelled
-from sikwu.datasets.labels import Kind, Label, LabelledPhoto
+from sikwu.datasets.labels import Kind, Label
 from sikwu.datasets.render.art import Art, load_art
 from sikwu.models.runtime import Models
 from sikwu.models.training.rehearsal import rehearsal_art
-from sikwu.models.training.repair import repaired, without_misfiled
+from sikwu.models.training.repair import bonus_inks, repaired, without_misfiled
+from sikwu.models.training.samples import Stock
 from sikwu.scoring import InputError
+from sikwu.scoring.tiles import Tile
+from sikwu.vision.arrays import Pixels
 from sikwu.vision.boxes import overlaps
+from sikwu.vision.decode import is_photo
 from sikwu.vision.find import find_unturned
 from sikwu.vision.survey import survey
 
 _KEPT_ASIDE = 5  # one photo in this many
 _LEAST_PHOTOS = 3
+_MOST_INKS = 12  # of one bonus tile from one series
+_NEGATIVES, _SERIES = "negatives", "series.yaml"
+_SHARES = TypeAdapter[Any](dict[str, dict[Literal["finder", "reader"], NonNegativeFloat]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +39,13 @@ class Corpus:
     annotated: list[Annotated]
     art: Art | None
     mended: list[tuple[Label, ...]] | None = None
+    series: dict[str, dict[str, float]] = field(default_factory=dict)
 
-    def photos(self) -> Iterator[LabelledPhoto]:
-        for place, photo in enumerate(map(Annotated.loaded, self.annotated)):
-            yield LabelledPhoto(photo.pixels, self.mended[place]) if self.mended else photo
+    def stock(self) -> Stock:
+        photos = [replace(one.loaded(), series=_series(one) if self.series else "") for one in self.annotated]
+        if self.mended:
+            photos = [replace(one, labels=labels) for one, labels in zip(photos, self.mended, strict=True)]
+        return Stock(photos, self.art, self.series)
 
 
 @dataclass(frozen=True)
@@ -48,10 +61,21 @@ def has_art(data: Path) -> bool:
 
 def gather(data: Path, helper: Models | None) -> Corpus:
     """`data` is a labelled folder, or holds one as `boxes` beside `faces` and `art`. `helper` mends it."""
-    annotated = _labelled(data)
-    mended = [(repaired(one.loaded(), helper) if helper else one.loaded()).labels for one in annotated]
+    negatives = sorted(filter(is_photo, data.glob(f"art/{_NEGATIVES}/*")))
+    annotated, series = _labelled(data) + [Annotated(path, ()) for path in negatives], _shares(data / _SERIES)
     art = load_art(data / "faces", data / "art") if has_art(data) else None
-    return Corpus(annotated, without_misfiled(art, helper) if art and helper else art, mended)
+    if not helper:
+        return Corpus(annotated, art, None, series)
+    mended, inks = [], defaultdict[tuple[Tile, str], list[Pixels]](list)
+    for one in annotated:
+        mended.append((photo := repaired(one.loaded(), helper)).labels)
+        for tile, ink in bonus_inks(photo):
+            inks[tile, _series(one)].append(ink)
+    if art:
+        art = without_misfiled(art, helper)
+        for (tile, _), found in inks.items():
+            art.photographed[tile] += found[:: len(found) // _MOST_INKS + 1]
+    return Corpus(annotated, art, mended, series)
 
 
 def gather_own(data: Path) -> tuple[Corpus, list[Annotated]]:
@@ -95,3 +119,15 @@ def _labelled(data: Path) -> list[Annotated]:
 
 def _has_faces(photo: Annotated) -> bool:
     return any(box.kind is Kind.FACE and box.tile is not None for box in photo.boxes)
+
+
+def _series(photo: Annotated) -> str:
+    return _NEGATIVES if photo.image.parent.name == _NEGATIVES else photo.image.stem.rpartition("-")[0]
+
+
+def _shares(path: Path) -> dict[str, dict[str, float]]:
+    try:
+        return _SHARES.validate_python(yaml.safe_load(path.read_bytes())) if path.exists() else {}
+    except (yaml.YAMLError, ValidationError) as error:
+        message = f"{path} must give each series its shares, as in `home: {{reader: 5, finder: 5}}`."
+        raise InputError("bad_dataset", message) from error

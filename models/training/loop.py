@@ -1,17 +1,18 @@
 """Trains one network within a budget, checkpointing as it goes."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
 
+from sikwu.models.training.convolution import accelerate
 from sikwu.models.training.networks import Net
 from sikwu.models.training.optimiser import Optimiser
 from sikwu.models.training.samples import Batch
 
-_PEAK_RATE, _GENTLE_RATE = 4e-3, 3e-4
+_PEAK_RATE, _GENTLE_RATE = 3e-3, 2e-4
 _WARM_UP_STEPS = 60
 _DECAYING_SHARE = 0.75
 _CHECKPOINT_SECONDS = 60
@@ -40,29 +41,30 @@ class Status:
 
 def fit(
     net: Net,
-    batches: Callable[[int], Batch],
+    batches_from: Callable[[int], Iterator[Batch]],
     budget: Budget,
     checkpoint: Path,
     report: Callable[[Status], None],
     gently: bool = False,
 ) -> None:
     """Carries on from `checkpoint` if it exists. Fitting `gently` keeps what the network already knows."""
-    net.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
-    peak_rate = _GENTLE_RATE if gently else _PEAK_RATE
-    for layer in net.modules():
-        if gently and isinstance(layer, torch.nn.BatchNorm2d):
-            layer.eval()  # its statistics are those of many tables, and a few photos would skew them
-    optimiser = Optimiser(net)
+    device = training_device()
+    net.train().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
+    if device.type == "cpu":
+        accelerate(net)
+    if gently:
+        _hold_foundations(net)
+    peak_rate, optimiser = _GENTLE_RATE if gently else _PEAK_RATE, Optimiser(net, decays=not gently)
     step, seconds, mean_loss = 0, 0.0, 0.0
     if checkpoint.exists():
-        state = torch.load(checkpoint)
+        state = torch.load(checkpoint, device, weights_only=True)
         net.load_state_dict(state["net"])
         optimiser.load_state_dict(state["optimiser"])
         step, seconds, mean_loss = state["progress"]
-    started, saved = time.monotonic() - seconds, seconds
+    started, saved, batches = time.monotonic() - seconds, seconds, batches_from(step)
     while budget.spent(seconds, step) < 1:
         net.zero_grad()
-        loss = net.loss(batches(step))
+        loss = net.loss({name: values.to(device) for name, values in next(batches).items()})
         torch.autograd.backward(loss)
         left = 1 - budget.scheduled(seconds, step)
         optimiser.step(peak_rate * min(1, (step + 1) / _WARM_UP_STEPS, left / _DECAYING_SHARE))
@@ -74,3 +76,16 @@ def fit(
             torch.save(state | {"progress": (step, seconds, mean_loss)}, checkpoint.with_suffix(".partial"))
             checkpoint.with_suffix(".partial").replace(checkpoint)
             saved = seconds
+    net.cpu()
+
+
+def training_device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def _hold_foundations(net: Net) -> None:
+    """The first layers see only edges and colours, and the norms' statistics are those of a long run."""
+    net.yolo.model[: net.foundation].requires_grad_(False)
+    for layer in net.modules():
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            layer.eval()

@@ -12,7 +12,8 @@ _DECAY = 0.14
 class Optimiser:
     """torch's own Muon takes no convolutions, and works in bfloat16, which is slow on most CPUs."""
 
-    def __init__(self, net: nn.Module) -> None:
+    def __init__(self, net: nn.Module, decays: bool = True) -> None:
+        self._decay = _DECAY * decays
         trained = [weight for weight in net.parameters() if weight.requires_grad]
         # The stem and the output layers are too narrow to gain from orthogonal steps.
         self._filters = [weight for weight in trained if weight.ndim == 4 and min(weight.shape[:2]) >= 8]
@@ -29,7 +30,7 @@ class Optimiser:
             momentum.lerp_(weight.grad, 1 - _MOMENTUM)
             update = _orthogonalised(weight.grad.lerp(momentum, _MOMENTUM).flatten(1))
             # The filters feed batch norms, and bear steps of two or three times AdamW's.
-            weight.mul_(1 - rate * _DECAY).sub_(
+            weight.mul_(1 - rate * self._decay).sub_(
                 update.view(weight.shape), alpha=rate * 0.5 * max(update.shape) ** 0.5
             )
 

@@ -6,36 +6,36 @@ from dataclasses import replace
 import numpy as np
 
 from sikwu.datasets.labels import Kind, Label, LabelledPhoto, corners_of
-from sikwu.datasets.render.art import Art
+from sikwu.datasets.render.art import Art, lift_ink
 from sikwu.datasets.render.ink import FACE_SIZE
 from sikwu.models.runtime import NOT_A_TILE, Models
 from sikwu.scoring.tiles import BONUS_TILES, Tile
-from sikwu.vision.arrays import Floats
+from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import areas, intersections
+from sikwu.vision.crops import boxed_crop
 from sikwu.vision.faces import read_faces
 from sikwu.vision.find import Boxes, find_unturned
 
 _FOUND, _READ = 0.3, 0.8  # the least scores at which the finder and the reader are believed
+_LEAST_INK_SIDE = 40
 
 
 def repaired(photo: LabelledPhoto, models: Models) -> LabelledPhoto:
     found = find_unturned(photo.pixels, models.finder)
     if not photo.labels:
-        # The photo is known to hold no tile, so whatever looks like one is worth learning from.
-        decoys = found.xyxy[found.face_up > found.face_down]
-        labels = [Label(Kind.DECOY, corners_of(box)) for box in decoys]
-        return LabelledPhoto(photo.pixels, (*labels, *_backgrounds(photo, found.xyxy)))
+        # The photo is known to hold no face, so whatever looks like one is worth learning from.
+        decoys = [Label(Kind.DECOY, corners_of(box)) for box in found.xyxy[found.face_up > found.face_down]]
+        backs = [_unsure(box, 1) for box in found.xyxy[found.face_down > 0.5]]
+        return replace(photo, labels=(*decoys, *backs, *_backgrounds(photo, np.empty((0, 4)), 6)))
     labels = [_widened(label, found) if label.kind is Kind.MARK else label for label in photo.labels]
     boxes = np.array([label.xyxy for label in labels])
     readings = read_faces(photo.pixels, boxes, models.reader)
     checked = [
-        Label(label.kind, label.corners)
-        if label.kind is Kind.FACE and _contradicts(reading, label.tile)
-        else label
+        _checked(label, reading, photo.pixels, models)
         for label, reading in zip(labels, readings, strict=True)
     ]
-    backgrounds = _backgrounds(photo, np.concatenate([boxes, found.xyxy]))
-    return LabelledPhoto(photo.pixels, (*checked, *_unlabelled(photo, boxes, found, models), *backgrounds))
+    backgrounds = _backgrounds(photo, np.concatenate([boxes, found.xyxy]), 2)
+    return replace(photo, labels=(*checked, *_unlabelled(photo, boxes, found, models), *backgrounds))
 
 
 def without_misfiled(art: Art, models: Models) -> Art:
@@ -48,11 +48,40 @@ def without_misfiled(art: Art, models: Models) -> Art:
     return replace(art, photographed=photographed)
 
 
+def bonus_inks(photo: LabelledPhoto) -> Iterator[tuple[Tile, Pixels]]:
+    """The photo's bonus faces that are large, square on and cleanly boxed enough to render again."""
+    for label in photo.labels:
+        x0, y0, x1, y1 = label.xyxy.clip(0).round().astype(int)
+        if label.tile is not None and label.upright and min(x1 - x0, y1 - y0) >= _LEAST_INK_SIDE:
+            across, down = label.corners[1] - label.corners[0]
+            face = np.rot90(photo.pixels[y0:y1, x0:x1], round(np.arctan2(down, across) / (np.pi / 2)))
+            ink = lift_ink(np.ascontiguousarray(face))
+            if face.mean() > 110 and min(ink[:, 3:6].mean(), ink[:, -6:-3].mean(), ink[-6:-3].mean()) > 238:
+                yield label.tile, ink
+
+
+def _checked(label: Label, reading: Floats, pixels: Pixels, models: Models) -> Label:
+    if label.kind is Kind.MARK:  # its tile was not found, so nothing near it is known to be background
+        return _unsure(label.xyxy, 3)
+    if label.tile in BONUS_TILES:
+        return _set_upright(label, pixels, models)
+    return replace(label, tile=None) if _contradicts(reading, label.tile) else label
+
+
 def _contradicts(reading: Floats, tile: Tile | None) -> bool:
     """Bonus tiles are left alone: they are what an early reader is most often wrong about."""
     if tile is None or tile in BONUS_TILES:
         return False
-    return bool(reading[:NOT_A_TILE].max() > _READ and reading[tile] < 0.03)
+    return bool(reading[:NOT_A_TILE].max() > _READ and reading[tile] < 0.02)
+
+
+def _set_upright(label: Label, pixels: Pixels, models: Models) -> Label:
+    """The reader names a bonus tile only when it is upright, which shows which way up this one lies."""
+    crop = boxed_crop(pixels, label.xyxy)
+    scores = models.reader(np.stack([np.rot90(crop, turn) for turn in range(4)]))[:, label.tile]
+    if scores.max() < _READ or np.sort(scores)[-2] > scores.max() - 0.2:
+        return label
+    return replace(label, corners=np.roll(label.corners, -scores.argmax(), 0), upright=True)
 
 
 def _widened(mark: Label, found: Boxes) -> Label:
@@ -65,23 +94,27 @@ def _widened(mark: Label, found: Boxes) -> Label:
     )
 
 
+def _unsure(xyxy: Floats, times: float) -> Label:
+    corners = corners_of(xyxy)
+    return Label(Kind.UNSURE, corners.mean(0) + times * (corners - corners.mean(0)))
+
+
 def _unlabelled(photo: LabelledPhoto, labelled: Floats, found: Boxes, models: Models) -> Iterator[Label]:
-    """Unboxed tiles, which get no face lest the reader learn its own guesses, and false alarms."""
+    """False alarms, and the places round tiles that have no label, where others may lie unfound."""
     free = intersections(found.xyxy, labelled).sum(1) < 0.4 * areas(found.xyxy)
     boxes, scores = found.xyxy[free], found.face_up[free]
     for box, score, reading in zip(
         boxes, scores, read_faces(photo.pixels, boxes, models.reader), strict=True
     ):
-        # A plain white side reads as a blank White Dragon, so that face proves nothing.
-        if reading.argmax() not in (NOT_A_TILE, Tile.WHITE) and reading.max() > (
-            0.35 if score > 0.5 else _READ
-        ):
-            yield Label(Kind.FACE, corners_of(box))
-        elif 0.05 < score < 0.5 and reading[NOT_A_TILE] > 0.5:
+        if reading[NOT_A_TILE] < 0.6:
+            yield _unsure(box, 2)
+        elif 0.05 < score < 0.5:
             yield Label(Kind.DECOY, corners_of(box))
+        elif score >= 0.5:
+            yield _unsure(box, 1)
 
 
-def _backgrounds(photo: LabelledPhoto, taken: Floats) -> Iterator[Label]:
+def _backgrounds(photo: LabelledPhoto, taken: Floats, count: int) -> Iterator[Label]:
     """The busiest few patches in which neither the labels nor the finder have anything."""
     height, width = photo.pixels.shape[:2]
     side = max(min(height, width) // 10, 2)
@@ -91,5 +124,5 @@ def _backgrounds(photo: LabelledPhoto, taken: Floats) -> Iterator[Label]:
     detail = [
         np.abs(np.diff(photo.pixels[y0:y1:2, x0:x1:2, 1].astype(int))).mean() for x0, y0, x1, y1 in patches
     ]
-    for patch in patches[np.argsort(detail)[-2:]]:
+    for patch in patches[np.argsort(detail)[-count:]]:
         yield Label(Kind.DECOY, corners_of(patch.astype(float)))

@@ -7,18 +7,24 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import partial
+from itertools import islice
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 import cv2
 import torch
 
-from sikwu.models.runtime import FORMAT, MANIFEST, load_models
-from sikwu.models.training.convolution import accelerate
+from sikwu.models.manifest import write_manifest
+from sikwu.models.runtime import load_models
+from sikwu.models.training.checkpoints import load_checkpoint, save_checkpoint
 from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art, share_found
-from sikwu.models.training.loop import Budget, Status, fit
+from sikwu.models.training.crops import Crops
+from sikwu.models.training.export import export
+from sikwu.models.training.loop import Budget, Status, fit, training_device
 from sikwu.models.training.networks import NETWORKS, Finder, Net
-from sikwu.models.training.samples import Sampler
+from sikwu.models.training.samples import batches
+from sikwu.models.training.windows import Windows
 from sikwu.scoring import InputError
 from sikwu.vision.cores import CORES
 
@@ -55,9 +61,8 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> tuple[
         raise InputError("bad_recipe", "Training only one network needs models to start from.")
     helper = load_models(recipe.start) if recipe.start else None
     networks = [kind for kind in NETWORKS if recipe.only in (None, kind.name)]
-    if recipe.start:
-        for kind in NETWORKS:
-            kind().load(recipe.start)  # so that a bad folder fails now, and not in a worker
+    # Loaded here so that a bad folder fails now, and not in a worker.
+    starts = [load_checkpoint(kind, recipe.start) for kind in NETWORKS] if recipe.start else []
     corpus, aside = gather_own(recipe.data) if recipe.is_tuning else (gather(recipe.data, helper), [])
     if helper and aside and not recipe.only and share_found(corpus.annotated, helper) > _FINDS_ENOUGH:
         networks.remove(Finder)
@@ -65,11 +70,11 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> tuple[
     record.parent.mkdir(parents=True, exist_ok=True)
     record.write_text(settings)
     _run_workers(networks, recipe, corpus, out, report)
-    for kind in NETWORKS:
-        if recipe.start and kind not in networks:
-            for suffix in (".onnx", ".pt"):
-                shutil.copyfile(recipe.start / f"{kind.name}{suffix}", out / f"{kind.name}{suffix}")
-    (out / MANIFEST).write_text(json.dumps({"format": FORMAT}) + "\n")
+    for net in starts:
+        if recipe.start and type(net) not in networks:
+            shutil.copyfile(recipe.start / f"{net.name}.onnx", out / f"{net.name}.onnx")
+            save_checkpoint(net, out)
+    write_manifest(out, {kind.name: kind.side for kind in NETWORKS})
     return (before, accuracy(aside, load_models(out))) if before else None
 
 
@@ -114,21 +119,14 @@ def _train_one(
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     cv2.setNumThreads(1)
-    torch.set_num_threads(cores)
+    # With a GPU, the cores are free to cut samples for it.
+    on_cpu = training_device().type == "cpu"
+    torch.set_num_threads(cores if on_cpu else 1)
     torch.manual_seed(recipe.seed)
-    net = kind()
-    if recipe.start:
-        net.load(recipe.start)
-    accelerate(net)
-    sampler = Sampler(list(corpus.photos()), corpus.art, recipe.seed)
-    batches = sampler.windows if kind is Finder else sampler.crops
+    net = load_checkpoint(kind, recipe.start) if recipe.start else kind()
+    cut = (Windows if kind is Finder else Crops)(corpus.stock())
+    feed = partial(batches, cut, recipe.seed, workers=0 if on_cpu else cores)
     with suppress(BrokenPipeError):  # the parent was killed
-        fit(
-            net,
-            batches,
-            recipe.budget,
-            out / _CHECKPOINTS / f"{net.name}.pt",
-            sender.send,
-            gently=recipe.is_tuning,
-        )
-        net.export(out, (batches(step)["images"] for step in range(_EXAMPLE_BATCHES)))
+        fit(net, feed, recipe.budget, out / _CHECKPOINTS / f"{net.name}.pt", sender.send, bool(recipe.start))
+        save_checkpoint(net, out)
+        export(net, out, (batch["images"] for batch in islice(feed(0), _EXAMPLE_BATCHES)))

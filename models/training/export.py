@@ -1,13 +1,18 @@
-"""Turns an exported network's convolutions to 8 bits, which serves about three times as fast."""
+"""Writes the ONNX file that serves, with 8-bit convolutions, which are about three times as fast."""
 
 import logging
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import onnx
+import torch
 from onnxruntime.quantization import QuantType, quantize_static
 from torch import Tensor
+
+from sikwu.models.runtime import CROP_SIDE
+from sikwu.models.training.networks import Net
 
 _OUTPUTS = ("dfl", "cv2.0.2", "cv3.0.2")  # the finder's last layers, whose scores 8 bits would coarsen
 _LAYERS = ("Conv", "Relu", "Add", "MaxPool", "Concat", "Resize")
@@ -21,13 +26,33 @@ class _Examples:
         return next(self._feeds, None)
 
 
-def quantise(path: Path, head: str, examples: Iterable[Tensor]) -> None:
+def export(net: Net, folder: Path, examples: Iterable[Tensor]) -> None:
+    """`examples` are batches of images, on which the 8-bit ranges are set."""
+    served, path = type(net)(net.yolo.state_dict()).eval(), folder / f"{net.name}.onnx"
+    head = served.yolo.model[-1]
+    head.export, head.dynamic, head.format = True, True, "onnx"
+    with warnings.catch_warnings(action="ignore"):  # tracing warns of each Python branch in Ultralytics
+        torch.onnx.export(
+            served,
+            (torch.zeros(2, CROP_SIDE, CROP_SIDE, 3, dtype=torch.uint8),),
+            path,
+            input_names=[*net.free_axes][:1],
+            output_names=[*net.free_axes][1:],
+            dynamic_axes=net.free_axes,
+            opset_version=17,
+            dynamo=False,
+        )
+    _quantise(path, f"model.{head.i}/", examples)
+
+
+def _quantise(path: Path, head: str, examples: Iterable[Tensor]) -> None:
     """Rewrites `path`. The input's scaling, and the arithmetic in the layer named `head`, stay exact."""
     model = onnx.load(path)
     exact = [
         node.name
         for node in model.graph.node
         if "yolo" not in node.name
+        or ("model.0/" in node.name and node.op_type == "Add")  # the end of the reader's standardising
         or any(output in node.name for output in _OUTPUTS)
         or (head in node.name and node.op_type not in ("Conv", "Relu"))
     ]
@@ -41,7 +66,7 @@ def quantise(path: Path, head: str, examples: Iterable[Tensor]) -> None:
             nodes_to_exclude=exact,
             per_channel=True,
             reduce_range=True,  # full 8-bit weights overflow on x86 processors without VNNI
-            activation_type=QuantType.QInt8,
+            activation_type=QuantType.QUInt8,  # with signed ones, x86 leaves half the layers in float
             weight_type=QuantType.QInt8,
             extra_options={"CalibMovingAverage": True},
         )

@@ -1,0 +1,154 @@
+"""The finder's samples: a square window on a photo, with the boxes of the tiles in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.random import Generator
+
+from sikwu.datasets.labels import Kind, LabelledPhoto
+from sikwu.datasets.render.ink import pick
+from sikwu.datasets.render.practice import practice_scene
+from sikwu.models.training import distort
+from sikwu.models.training.cover import with_finger, with_glare
+from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
+from sikwu.scoring.tiles import TILES, Tile
+from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.crops import BEYOND_FRAME
+from sikwu.vision.find import FAR_SIDE
+
+_SIDES, _PIXELS_A_BATCH = (FAR_SIDE, 160, 160, 192, 192, 224), 450_000
+_SCENES_A_BLOCK, _REAL = 10, 0.5
+_STRIDE = 8
+# The head reaches 112 px. A somewhat larger tile gets a box on its middle, so that a second look follows.
+_LARGEST_BOX, _LARGEST_TILE = 104, 190
+# Like pips side by side hide the seam, and a blank face shows nothing.
+_DEALT = TILES + TILES[Tile.P2 : Tile.EAST] + (Tile.WHITE,) * 9
+
+
+@dataclass(frozen=True, eq=False)
+class _Window:
+    image: Pixels
+    rows: Floats  # for each tile: class, then centre and extent as fractions
+    unknown: Pixels  # for each class and place on the grid, whether the truth is not known
+
+
+class Windows:
+    def __init__(self, stock: Stock) -> None:
+        self._stock = stock
+        series = [photo.series for photo in stock.photos]
+        self._odds = balanced([1] * len(series), series, stock.shares("finder"))
+
+    def __call__(self, rng: Generator) -> list[Batch]:
+        art = self._stock.art
+        scenes = [practice_scene(art, rng, _DEALT) for _ in range(_SCENES_A_BLOCK)] if art else []
+        return [self._batch(pick(_SIDES, rng), scenes, rng) for _ in range(STEPS_A_BLOCK)]
+
+    def _batch(self, side: int, scenes: list[LabelledPhoto], rng: Generator) -> Batch:
+        windows = [
+            _window(pick(scenes, rng), False, side, rng)
+            if scenes and rng.random() > _REAL
+            else _window(self._stock.photos[place], True, side, rng)
+            for place in rng.choice(len(self._odds), _PIXELS_A_BATCH // side**2, p=self._odds)
+        ]
+        rows = torch.from_numpy(np.concatenate([one.rows for one in windows])).float()
+        return {
+            "images": torch.from_numpy(np.stack([one.image for one in windows])),
+            "unknown": torch.from_numpy(np.stack([one.unknown for one in windows])).flatten(2),
+            "batch_idx": torch.tensor([number for number, one in enumerate(windows) for _ in one.rows]),
+            "cls": rows[:, :1],
+            "bboxes": rows[:, 1:],
+        }
+
+
+def _window(photo: LabelledPhoto, real: bool, side: int, rng: Generator) -> _Window:
+    labels = [label for label in photo.labels if label.kind is not Kind.DECOY]
+    corners = np.array([label.corners for label in labels]).reshape(-1, 4, 2)
+    is_tile = np.array([label.kind in (Kind.FACE, Kind.BACK) for label in labels], bool)
+    scale, centre, tile_side = _framing(photo, side, rng)
+    # A real label is a box and not an outline, so turning it off square would give a loose box.
+    view = distort.random_view(rng, any_angle=not (real and is_tile.any()) and rng.random() < 0.35) * scale
+    view[0] *= pick((1, 1, -1), rng)
+    beyond = BEYOND_FRAME if rng.random() < 0.5 else tuple(rng.uniform(0, 200) + rng.uniform(0, 55, 3))
+    picture = distort.warp(photo.pixels, view, centre, side, beyond)
+    picture = distort.inverted(picture, rng) if real and rng.random() < 0.05 else picture
+
+    middles, extents = (corners.mean(1) - centre) @ view.T + side / 2, distort.box_extent(corners, view)
+    low, high = (np.clip(middles + way * extents / 2, 0, side) for way in (-1, 1))
+    shown = (high - low).prod(1) / extents.prod(1) * _share_on(photo, corners)
+    image, buried = _photographed(picture, middles, is_tile & (shown > 0.5), tile_side, rng)
+    sizes = np.sqrt(extents.prod(1))
+    kept = is_tile & (shown > 0.4) & ~buried & (sizes > 9) & (sizes < _LARGEST_TILE)
+    unsure = ~kept & (~is_tile | ((shown > 0.15) & (sizes < 1.3 * _LARGEST_TILE)))
+    inside = _places_in(low[kept], high[kept], side)
+    unknown = _places_in(low[unsure], high[unsure], side) & ~inside
+    # Real photos leave face-down tiles unboxed, so they must not teach that those are background.
+    unknown_back = ~inside if real and labels else unknown
+    backs = [label.kind is Kind.BACK for label in labels]
+    rows = np.column_stack([backs, (low + high) / 2 / side, np.minimum(high - low, _LARGEST_BOX) / side])
+    return _Window(image, rows[kept], np.stack([unknown, unknown_back]))
+
+
+def _framing(photo: LabelledPhoto, side: int, rng: Generator) -> tuple[float, Floats, float]:
+    """The scale, the centre in the photo, and about how large a tile will be."""
+    size = np.array(photo.pixels.shape[1::-1])
+    # Blank faces and earlier false alarms get more than their share of attention.
+    appeal = {Kind.FACE: 1, Kind.BACK: 0.7, Kind.DECOY: 0.2}
+    odds = np.array([appeal.get(one.kind, 0) * (4 if one.tile is Tile.WHITE else 1) for one in photo.labels])
+    odds = odds * [_share_on(photo, one.corners[None])[0] > 0.9 for one in photo.labels]
+    if not odds.any() or rng.random() < 0.1:
+        whole = side / size.min()
+        return float(np.exp(rng.uniform(np.log(min(whole, 1)), 0.4))), rng.uniform(0.3, 0.7, 2) * size, 36
+    focus = photo.labels[rng.choice(len(odds), p=odds / odds.sum())].corners
+    own, kind = np.ptp(focus, axis=0), rng.random()
+    if side == FAR_SIDE:
+        scale = side * rng.uniform(0.25, 1.02) / own.max()
+        room = np.maximum(side / scale - own, 0) / 2
+    else:
+        least, most = (150, 450) if kind < 0.04 else (56, 150) if kind < 0.13 else (15, 76)
+        wanted = least * (most / least) ** rng.triangular(0, 0.5, 1)
+        scale = min(wanted / np.sqrt(own.prod()), 2.2 if kind > 0.13 else 6)
+        room = np.full(2, 0.36 * side / scale)
+    centre = focus.mean(0) + rng.uniform(-1, 1, 2) * room
+    reach = np.minimum(0.4 * side / scale, size / 2)  # keep most of the window on the photo
+    return scale, np.clip(centre, reach, size - reach), float(np.sqrt(own.prod()) * scale)
+
+
+def _photographed(
+    picture: Floats, middles: Floats, targets: Pixels, tile_side: float, rng: Generator
+) -> tuple[Pixels, Pixels]:
+    """Glare and fingers fall on tiles, which must still be found, and on the bare table.
+
+    Also returns which tiles lie too deep under a finger to be found.
+    """
+    side, buried = len(picture), np.zeros(len(middles), bool)
+
+    def spot() -> Floats:
+        if targets.any() and rng.random() < 0.75:
+            return np.asarray(rng.choice(middles[targets]) + rng.normal(0, 0.22 * tile_side, 2))
+        return rng.uniform(0, side, 2)
+
+    if rng.random() < 0.18:
+        picture, cover = with_finger(picture, spot(), tile_side, rng)
+        probes = middles[:, None] + 0.3 * tile_side * np.array([[0, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]])
+        x, y = probes.clip(0, side - 1).astype(int).T
+        buried = cover[y, x].mean(0) > 0.65
+    picture = distort.relit(picture, 2.5 * tile_side, rng)
+    if rng.random() < 0.28:
+        picture, _ = with_glare(picture, spot(), tile_side, rng)
+    blur = rng.uniform(0.3, 1) * min(max(tile_side / 36, 0.6), 3) * (rng.random() < 0.45)
+    return distort.captured(picture, blur, rng), buried
+
+
+def _share_on(photo: LabelledPhoto, corners: Floats) -> Floats:
+    low, high = corners.min(1), corners.max(1)
+    seen = (np.minimum(high, photo.pixels.shape[1::-1]) - np.maximum(low, 0)).clip(0)
+    share: Floats = seen.prod(1) / (high - low).prod(1)
+    return share
+
+
+def _places_in(low: Floats, high: Floats, side: int) -> Pixels:
+    """Which places of the finder's grid lie in any of the boxes."""
+    line = np.arange(_STRIDE / 2, side, _STRIDE)
+    across, down = ((low[..., None] <= line) & (line <= high[..., None])).swapaxes(0, 1)
+    return np.asarray((down[:, :, None] & across[:, None]).any(0))

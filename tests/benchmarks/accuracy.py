@@ -2,29 +2,22 @@
 
 import io
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
+from unseen import shared_art
 
-from sikwu.datasets.annotations import agree, boxes_of, paired
 from sikwu.datasets.evaluate import Outcome, Truth, measure, read_index
-from sikwu.datasets.formats import yolo
-from sikwu.datasets.labels import Kind
-from sikwu.datasets.render.art import load_art
 from sikwu.datasets.render.hands import one_short, random_hand, spoiled
 from sikwu.datasets.render.scenes import hand_scene
 from sikwu.models.runtime import SHIPPED, load_models
-from sikwu.scoring.tiles import Tile
 from sikwu.vision import read
 from sikwu.vision.decode import decode
-from sikwu.vision.faces import read_faces
-from sikwu.vision.find import find_unturned
 from sikwu.vision.layout.play import ANY_PLAY
-from sikwu.vision.survey import survey
 
 CHANGES = {
     "as they are": None,
@@ -66,14 +59,6 @@ def changed_photos(data, models, pool):
             print(f"bonus tiles {right}/{sum(len(one.truth.hand.bonus) for one in outcomes)}")
 
 
-@cache
-def shared_art(data):
-    art = load_art(data / "faces", data / "art")
-    # This crop shows an 8p, so a scene that used it would have a false truth.
-    del art.photographed[Tile.M8][sorted(data.glob("faces/8m/*")).index(data / "faces/8m/133.jpg")]
-    return art
-
-
 def rendered_scene(data, seed, size=(1600, 1200), change=None):
     rng = np.random.default_rng([seed, 2027])
     hand = random_hand(rng)
@@ -103,42 +88,7 @@ def _has_concealed_kong(hand):
     return hand.hidden_kongs or any(not meld.exposed for meld in hand.melds)
 
 
-def val_tiles(data, models, pool):
-    """The reader alone, on each label's own box. A mark is widened to the found box round it."""
-    tally, networks = defaultdict(Counter), load_models(models)
-    for name, photo in ((one.image.stem, one.loaded()) for one in yolo.read(data / "boxes", "val")):
-        found = find_unturned(photo.pixels, networks.finder).xyxy
-        centres = (found[:, :2] + found[:, 2:]) / 2
-        boxes = [
-            found[np.linalg.norm(centres - label.corners.mean(0), axis=1).argmin()]
-            if label.kind is Kind.MARK
-            else label.xyxy
-            for label in photo.labels
-        ]
-        readings = read_faces(photo.pixels, np.array(boxes), networks.reader)
-        for label, box, reading in zip(photo.labels, boxes, readings, strict=True):
-            right = reading[:-1].argmax() == label.tile
-            tally["bonus" if label.kind is Kind.MARK else name.split("-")[0]].update(
-                labels=1, right=int(right)
-            )
-            if not right:
-                print(f"  {name} {box.round()}: labelled {label.tile}, read class {reading[:-1].argmax()}")
-    print("val", {name: dict(counts) for name, counts in tally.items()})
-
-
-def val_labels(data, models, pool):
-    """What `sikwu label` would write, against val's own labels."""
-    tally = Counter()
-    for photo in yolo.read(data / "boxes", "val"):
-        found = boxes_of(survey(photo.image.read_bytes(), load_models(models), square_rows=False))
-        for label, box in paired(photo.boxes, found):
-            tally.update(labels=label is not None, found=box is not None, right=agree(label, box))
-            if label is None:
-                print(f"  {photo.image.name}: {box.tile} at {np.round(box.xyxy, 2)} has no label")
-    print("labels", dict(tally))
-
-
 if __name__ == "__main__":
     with ProcessPoolExecutor() as workers:
-        for benchmark in (changed_photos, rendered_scenes, val_tiles, val_labels):
+        for benchmark in (changed_photos, rendered_scenes):
             benchmark(Path(sys.argv[1]), Path(sys.argv[2]) if len(sys.argv) > 2 else SHIPPED, workers)

@@ -6,12 +6,11 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from accuracy import shared_art
+from unseen import shared_art
 
 from sikwu.datasets.annotations import Annotated, Box
 from sikwu.datasets.evaluate import Outcome, measure, read_index
 from sikwu.datasets.formats import read_labelled, yolo
-from sikwu.datasets.labels import Kind
 from sikwu.datasets.render.hands import random_hand
 from sikwu.datasets.render.scenes import hand_scene
 from sikwu.models.runtime import SHIPPED, load_models
@@ -37,7 +36,7 @@ def write_photos(folder, art, seeds):
         rng = np.random.default_rng([seed, 6])
         scene = hand_scene(random_hand(rng), art, rng, SIZE, strange_design(art))
         (path := folder / yolo.IMAGES / f"{seed}.jpg").write_bytes(scene.jpeg)
-        faces = (label for label in scene.labels if label.kind is Kind.FACE)
+        faces = (label for label in scene.labels if label.tile is not None)
         photos.append(
             Annotated(path, tuple(Box(tuple((one.xyxy / (SIZE * 2)).clip(0, 1)), one.tile) for one in faces))
         )

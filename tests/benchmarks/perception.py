@@ -1,0 +1,212 @@
+"""How tiles are found and read: python tests/benchmarks/perception.py ../shared/data [options]
+
+With --against, each tile or photo that only one of the two model folders gets right is named.
+"""
+
+import argparse
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+
+import cv2
+import designs
+import numpy as np
+from accuracy import jpeg
+from PIL import Image
+from unseen import gathered, unseen_art
+
+from sikwu.datasets.annotations import agree, boxes_of, paired
+from sikwu.datasets.evaluate import Outcome, read_index
+from sikwu.datasets.formats import yolo
+from sikwu.datasets.labels import Kind
+from sikwu.models.runtime import NOT_A_TILE, SHIPPED, load_models
+from sikwu.scoring.tiles import BONUS_TILES
+from sikwu.vision import read
+from sikwu.vision.decode import decode
+from sikwu.vision.faces import read_faces
+from sikwu.vision.survey import survey
+
+# Each section yields a measure, the name of a case, and whether the case went right.
+
+
+def as_jpeg(pixels):
+    return jpeg(Image.fromarray(np.clip(pixels, 0, 255).astype(np.uint8)))
+
+
+def labelled(photo, models):
+    return boxes_of(survey(photo, models, square_rows=False))
+
+
+@cache
+def real_hands(data):
+    return [truth for folder in ("hands", "more-hands") for truth in read_index(data / folder) if truth.hand]
+
+
+def hands(data, models):
+    for folder in ("hands", "more-hands", "mishaps"):
+        for truth in read_index(data / folder):
+            outcome, name = Outcome(truth, read(truth.photo, models)), truth.photo.stem
+            yield f"{folder}: no silent error", name, not outcome.silent_error
+            if truth.hand and folder != "mishaps":
+                yield f"{folder}: tiles exact", name, outcome.tiles_exact
+                if truth.layout_clear and outcome.hand_exact:
+                    yield f"{folder}: sure, of the clear and exact", name, outcome.reading.sure
+
+
+def light(data, models):
+    def shadowed(pixels):
+        y, x = np.indices(pixels.shape[:2]) / max(pixels.shape)
+        return pixels * np.where(np.sin(22 * x + 13 * y) > 0, 1, 0.35)[..., None]
+
+    changes = {
+        "amber": lambda one: one * (1, 0.62, 0.25),
+        "violet": lambda one: one * (0.75, 0.3, 1),
+        "shadows": shadowed,
+    }
+    for truth in real_hands(data):
+        pixels = decode(truth.photo.read_bytes()).pixels
+        for change, changed in changes.items():
+            outcome = Outcome(truth, read(as_jpeg(changed(pixels)), models))
+            yield f"{change}: tiles exact", truth.photo.stem, outcome.tiles_exact
+            yield "no silent error", f"{truth.photo.stem} {change}", not outcome.silent_error
+
+
+def covered(data, models):
+    """Three tiles of each real hand in turn, under a blot that training's own code does not draw."""
+    for number, truth in enumerate(real_hands(data)):
+        photo, rng = decode(truth.photo.read_bytes()), np.random.default_rng(number)
+        tiles = [one for one in read(truth.photo, load_models(SHIPPED, 1)).tiles if one.role != "ignored"]
+        for place in rng.permutation(len(tiles))[:3]:
+            low, high = np.reshape(tiles[place].box, (2, 2)) / photo.reduction
+            for kind, colour, softness in (
+                ("glare", (255, 255, 252), 0.1),
+                ("finger", (214, 160, 135), 0.02),
+            ):
+                extent, mask = high - low, np.zeros(photo.pixels.shape[:2], np.uint8)
+                shift, size = (
+                    ((0, 0), (1.1, 1.1)) if kind == "glare" else ((0, rng.choice((-0.6, 0.6))), (0.85, 1.7))
+                )
+                centre = (low + high) / 2 + extent * rng.normal(shift, 0.1)
+                cv2.ellipse(
+                    mask,
+                    (centre.tolist(), (extent * size * rng.uniform(0.7, 1.2)).tolist(), rng.normal(0, 12)),
+                    255,
+                    -1,
+                )
+                share = cv2.GaussianBlur(mask, (0, 0), softness * extent.min()) / np.float32(255)
+                pixels = cv2.blendLinear(np.full_like(photo.pixels, colour), photo.pixels, share, 1 - share)
+                outcome = Outcome(truth, read(as_jpeg(pixels), models))
+                yield (
+                    f"{kind}: not wrong and sure",
+                    f"{truth.photo.stem}/{place}",
+                    not (outcome.wrong and outcome.reading.sure),
+                )
+
+
+def val(data, models):
+    """What `sikwu label` writes, against the labels; and the reader alone, on each label's own box."""
+    for one in yolo.read(data / "boxes", "val"):
+        series, photo = one.image.stem.split("-")[0], one.loaded()
+        pairs = paired(one.boxes, labelled(one.image.read_bytes(), models))
+        readings = read_faces(photo.pixels, np.array([label.xyxy for label in photo.labels]), models.reader)
+        for place, (label, box) in enumerate(pairs):
+            name = f"{one.image.stem}/{place}:{label and label.tile}"
+            if box:
+                yield "written labels that agree", name, agree(label, box)
+            if label:
+                group = "bonus" if label.tile in BONUS_TILES else series
+                yield f"{group}: found", name, box is not None
+                yield f"{group}: found and right", name, agree(label, box)
+                if label.kind is Kind.FACE:
+                    yield f"{group}: reader right", name, readings[place, :NOT_A_TILE].argmax() == label.tile
+
+
+def ordinary(data, models):
+    for path in sorted((gathered() / "ordinary").iterdir()):
+        yield "no label", path.name, not labelled(path.read_bytes(), models)
+
+
+def close_ups(data, models):
+    """Each val photo's largest tile, enlarged to span a share of the frame: among its neighbours, and alone."""
+    for number, one in enumerate(yolo.read(data / "boxes", "val")):
+        photo, rng = one.loaded(), np.random.default_rng(number)
+        faces = [label for label in photo.labels if label.kind is Kind.FACE]
+        if not faces:
+            continue
+        label = max(faces, key=lambda label: np.ptp(label.corners, axis=0).prod())
+        share, extent = (0.3, 0.5, 0.7, 0.9)[number % 4], np.ptp(label.corners, axis=0)
+        alone = np.full_like(photo.pixels, rng.integers(20, 200, 3).astype(np.uint8))
+        x0, y0, x1, y1 = (
+            (label.xyxy + np.tile(extent, 2) * (-0.03, -0.03, 0.03, 0.03)).clip(0).round().astype(int)
+        )
+        alone[y0:y1, x0:x1] = photo.pixels[y0:y1, x0:x1]
+        for kind, pixels in (("alone", alone), ("among others", photo.pixels)):
+            side = round(extent.max() / share)
+            part = cv2.getRectSubPix(pixels, (side, side), label.corners.mean(0).tolist())
+            found = labelled(as_jpeg(cv2.resize(part, (960, 960), interpolation=cv2.INTER_CUBIC)), models)
+            if kind != "alone":
+                found = [box for box in found if max(box.xyxy[:2]) < 0.5 < min(box.xyxy[2:])]
+            yield (
+                f"{kind}: exactly its label",
+                f"{one.image.stem}@{share}",
+                [box.tile for box in found] == [label.tile],
+            )
+
+
+def _rendered(data, models, make, seeds):
+    for seed in seeds:
+        rng = np.random.default_rng([seed, 12])
+        inks = make(art := unseen_art(data), rng)
+        photo, labels = designs.photograph(inks, [*inks], art, rng)
+        readings = read_faces(
+            decode(photo, 4000).pixels, np.array([one.xyxy for one in labels]), models.reader
+        )
+        for label, reading in zip(labels, readings, strict=True):
+            right = reading[:NOT_A_TILE].argmax() == label.tile
+            yield "reader right", f"{seed}:{label.tile}", right
+            yield "not wrong at over 0.9", f"{seed}:{label.tile}", right or reading[:NOT_A_TILE].max() < 0.9
+
+
+def indexed(data, models):
+    return _rendered(data, models, designs.indexed_set, range(60))
+
+
+def bonus(data, models):
+    return _rendered(data, models, designs.bonus_set, range(125))
+
+
+SECTIONS = {one.__name__: one for one in (hands, light, covered, val, ordinary, close_ups, indexed, bonus)}
+
+
+def failures(cases):
+    """For each measure, how many cases it has and which went wrong."""
+    results = defaultdict(dict)
+    for measure, name, right in cases:
+        results[measure][name] = right
+    return {
+        measure: (len(cases), [name for name in cases if not cases[name]])
+        for measure, cases in results.items()
+    }
+
+
+def report(title, cases, others=None):
+    others = others and failures(others)
+    for measure, (count, wrong) in sorted(failures(cases).items()):
+        print(f"{title}, {measure}: {count - len(wrong)} of {count}", *wrong[:12], flush=True)
+        if others:
+            theirs = others.get(measure, (0, []))[1]
+            lost = [name for name in wrong if name not in theirs]
+            print(f"    the other has {len(theirs)} wrong. Lost against it: {len(lost)}", *lost[:30])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
+    parser.add_argument("--models", type=Path, default=SHIPPED)
+    parser.add_argument("--against", type=Path)
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    for name in options.only:
+        folders = filter(None, (options.models, options.against))
+        report(name, *(SECTIONS[name](options.data, load_models(folder, 1)) for folder in folders))

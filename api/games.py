@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, ConfigDict, FailFast, TypeAdapter, ValidationError, with_config
 
 from sikwu.scoring import InputError, Result, Table, table
-from sikwu.scoring.game import check_size
+from sikwu.scoring.game.ledger import check_size
 
 
 def _counted(results: Any) -> Any:

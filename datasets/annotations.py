@@ -9,11 +9,11 @@ import numpy as np
 
 from sikwu.datasets.labels import Kind, Label, LabelledPhoto, corners_of
 from sikwu.scoring import InputError
-from sikwu.scoring.notation import parse_tile, tidy
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.core.notation import parse_tile, tidy
+from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.boxes import overlaps
-from sikwu.vision.decode import decode
-from sikwu.vision.survey import Survey
+from sikwu.vision.image.decode import decode
+from sikwu.vision.perceive.survey import Survey
 
 Meaning = tuple[Kind, Tile | None]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sikwu.scoring import InputError
-from sikwu.scoring.hand import Hand
-from sikwu.scoring.notation import parse_hand, tidy
+from sikwu.scoring.core.hand import Hand
+from sikwu.scoring.core.notation import parse_hand, tidy
 from sikwu.vision import Reading
 from sikwu.vision.layout.play import ANY_PLAY
 

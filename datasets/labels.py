@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Floats, Pixels
 
 

@@ -1,1 +1,1 @@
-"""The two networks: their definitions, their shipped weights and the runtime that serves them."""
+"""The networks: their definitions, their training and their shipped weights."""

@@ -1,11 +1,11 @@
 """Tiles, notation and rules. Plain Python that knows nothing about images."""
 
-from sikwu.scoring.errors import InputError
-from sikwu.scoring.game import Result, Table, table
-from sikwu.scoring.house import house_rules, load_house_rules
-from sikwu.scoring.result import Answer, Payment, Question, Reason, Score, ScoredPattern, Unit, Wait
+from sikwu.scoring.core.errors import InputError
+from sikwu.scoring.core.result import Answer, Payment, Question, Reason, Score, ScoredPattern, Unit, Wait
+from sikwu.scoring.game.ledger import Result, Table, table
 from sikwu.scoring.scorer import score
-from sikwu.scoring.system import HouseRules
+from sikwu.scoring.systems.house import house_rules, load_house_rules
+from sikwu.scoring.systems.system import HouseRules
 
 __all__ = [
     "Answer",

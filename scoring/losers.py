@@ -2,12 +2,12 @@
 
 import re
 
-from sikwu.scoring.context import SEATS, Context, Wind, parse_wind
-from sikwu.scoring.effort import Effort
-from sikwu.scoring.errors import InputError
-from sikwu.scoring.notation import parse_hand, tidy
+from sikwu.scoring.core.context import SEATS, Context, Wind, parse_wind
+from sikwu.scoring.core.effort import Effort
+from sikwu.scoring.core.errors import InputError
+from sikwu.scoring.core.notation import parse_hand, tidy
 from sikwu.scoring.questions import lowest
-from sikwu.scoring.system import HouseRules
+from sikwu.scoring.systems.system import HouseRules
 
 
 def loser_scores(

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
 
-from sikwu.scoring.effort import PER_OUTCOME, Effort
-from sikwu.scoring.errors import InputError
-from sikwu.scoring.hand import Hand, Meld
-from sikwu.scoring.notation import format_meld, format_melds, parse_hand, tidy
-from sikwu.scoring.system import HouseRules
-from sikwu.scoring.tiles import PLAYING_TILES, Tile, Tiles
+from sikwu.scoring.core.effort import PER_OUTCOME, Effort
+from sikwu.scoring.core.errors import InputError
+from sikwu.scoring.core.hand import Hand, Meld
+from sikwu.scoring.core.notation import format_meld, format_melds, parse_hand, tidy
+from sikwu.scoring.core.tiles import PLAYING_TILES, Tile, Tiles
+from sikwu.scoring.systems.system import HouseRules
 
 NO_MELDS = "none"
 MAX_HIDDEN_KONGS = 2  # each one multiplies the possible hands by about thirty

@@ -5,12 +5,12 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from sikwu.scoring.context import SEATS, Context
-from sikwu.scoring.effort import PER_OUTCOME, Effort
-from sikwu.scoring.hand import Hand
+from sikwu.scoring.core.context import SEATS, Context
+from sikwu.scoring.core.effort import PER_OUTCOME, Effort
+from sikwu.scoring.core.hand import Hand
+from sikwu.scoring.core.result import Answer, Question, Reason
 from sikwu.scoring.melds import turned_up
-from sikwu.scoring.result import Answer, Question, Reason
-from sikwu.scoring.system import HouseRules, Verdict
+from sikwu.scoring.systems.system import HouseRules, Verdict
 from sikwu.scoring.trials import Choices, Trial
 
 Answers = tuple[Any, ...]  # the hand's place among those tried, then the answer to each open fact

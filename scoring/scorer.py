@@ -4,22 +4,22 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any, Protocol, Unpack
 
-from sikwu.scoring import house as houses
-from sikwu.scoring.arguments import as_sequence, as_switch, as_text, wrong_type
-from sikwu.scoring.context import Context
-from sikwu.scoring.effort import Effort
-from sikwu.scoring.errors import InputError
-from sikwu.scoring.facts import PARSERS, SWITCHES, Facts
-from sikwu.scoring.guangdong import joker_after
-from sikwu.scoring.hand import WINNING_SIZE, Hand
+from sikwu.scoring.core.arguments import as_sequence, as_switch, as_text, wrong_type
+from sikwu.scoring.core.context import Context
+from sikwu.scoring.core.effort import Effort
+from sikwu.scoring.core.errors import InputError
+from sikwu.scoring.core.facts import PARSERS, SWITCHES, Facts
+from sikwu.scoring.core.hand import WINNING_SIZE, Hand
+from sikwu.scoring.core.names import Text, suggestion
+from sikwu.scoring.core.notation import EXAMPLE, format_hand, parse_hand, parse_tile
+from sikwu.scoring.core.result import Score, Wait
+from sikwu.scoring.core.tiles import Tile
 from sikwu.scoring.losers import loser_scores
 from sikwu.scoring.melds import with_melds
-from sikwu.scoring.names import Text, suggestion
-from sikwu.scoring.notation import EXAMPLE, format_hand, parse_hand, parse_tile
 from sikwu.scoring.questions import Lowest, lowest
-from sikwu.scoring.result import Score, Wait
-from sikwu.scoring.system import HouseRules
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.systems import house as houses
+from sikwu.scoring.systems.guangdong import joker_after
+from sikwu.scoring.systems.system import HouseRules
 from sikwu.scoring.waits import waits
 
 MOST_LAYOUTS = 17  # the likeliest, and sixteen others

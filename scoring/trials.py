@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, cast
 
-from sikwu.scoring.alike import plain_rounds, plain_seats
-from sikwu.scoring.context import Context
-from sikwu.scoring.effort import PER_SPLIT, PER_VERDICT, Effort
-from sikwu.scoring.hand import Hand
-from sikwu.scoring.system import HouseRules, Verdict
+from sikwu.scoring.core.context import Context
+from sikwu.scoring.core.effort import PER_SPLIT, PER_VERDICT, Effort
+from sikwu.scoring.core.hand import Hand
+from sikwu.scoring.systems.alike import plain_rounds, plain_seats
+from sikwu.scoring.systems.system import HouseRules, Verdict
 
 Choices = Mapping[str, Sequence[Any]]  # the possible answers to each open fact
 

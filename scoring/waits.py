@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sikwu.scoring.context import Context
-from sikwu.scoring.effort import Effort
-from sikwu.scoring.hand import COPIES, Hand
+from sikwu.scoring.core.context import Context
+from sikwu.scoring.core.effort import Effort
+from sikwu.scoring.core.hand import COPIES, Hand
+from sikwu.scoring.core.result import Reason, Wait
+from sikwu.scoring.core.tiles import PLAYING_TILES
 from sikwu.scoring.questions import lowest
-from sikwu.scoring.result import Reason, Wait
-from sikwu.scoring.system import HouseRules
-from sikwu.scoring.tiles import PLAYING_TILES
+from sikwu.scoring.systems.system import HouseRules
 
 
 def waits(hands: list[Hand], context: Context, house: HouseRules, effort: Effort) -> Iterator[Wait]:

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from fastapi.testclient import TestClient
 
-from sikwu.api.app import create_app
+from sikwu.api.http.app import create_app
 from sikwu.scoring import InputError, Payment, Result, house_rules, load_house_rules, score, table
-from sikwu.scoring.facts import SWITCHES, Facts
-from sikwu.scoring.house import SYSTEMS
+from sikwu.scoring.core.facts import SWITCHES, Facts
+from sikwu.scoring.systems.house import SYSTEMS
 from sikwu.vision import read
 
 HAND = "234999m567p34588s"

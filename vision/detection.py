@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from sikwu.scoring.tiles import TILES, Tile
+from sikwu.scoring.core.tiles import TILES, Tile
 
 Box = tuple[float, float, float, float]
 

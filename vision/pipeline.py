@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
-from sikwu.models.runtime import SHIPPED, Models, load_models
 from sikwu.scoring import HouseRules
 from sikwu.scoring import house_rules as validated
-from sikwu.scoring.arguments import as_path
-from sikwu.scoring.guangdong import GUANGDONG
+from sikwu.scoring.core.arguments import as_path
 from sikwu.scoring.scorer import understood
+from sikwu.scoring.systems.guangdong import GUANGDONG
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.layout.play import ANY_PLAY, Play
+from sikwu.vision.perceive.survey import survey
 from sikwu.vision.reading import Reading
-from sikwu.vision.survey import survey
+from sikwu.vision.runtime import SHIPPED, Models, load_models
 
 
 def read(

@@ -2,8 +2,8 @@
 
 import io
 
-from sikwu.vision.decode import is_plain_jpeg, opened, turn_needed, upright
-from sikwu.vision.metadata import stripped
+from sikwu.vision.image.decode import is_plain_jpeg, opened, turn_needed, upright
+from sikwu.vision.image.metadata import stripped
 
 _KEPT_SIDE = 4100  # a photo over twice this long is reduced, if it has to be decoded
 _END_OF_JPEG = b"\xff\xd9"

@@ -9,9 +9,9 @@ from sikwu.datasets.batch.ledger import Ledger
 from sikwu.datasets.batch.listings import Row, read_listing
 from sikwu.datasets.batch.workers import outcomes
 from sikwu.datasets.files import replace_file
-from sikwu.models.runtime import load_models
 from sikwu.scoring import HouseRules, house_rules, score
 from sikwu.vision import read
+from sikwu.vision.runtime import load_models
 
 _COLUMNS = (
     "file",

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from sikwu.datasets.annotations import Annotated, Box
 from sikwu.scoring import InputError
-from sikwu.scoring.tiles import TILES, Tile
+from sikwu.scoring.core.tiles import TILES, Tile
 
 FOLDER = ".sikwu"
 FORMAT = 1

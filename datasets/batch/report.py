@@ -11,7 +11,7 @@ from sikwu.datasets.annotations import Annotated
 from sikwu.datasets.batch.compare import Comparison
 from sikwu.datasets.batch.ledger import MOST_CROPS, MOST_PICTURES, Ledger
 from sikwu.datasets.files import replace_file
-from sikwu.scoring.tiles import TILES, Tile
+from sikwu.scoring.core.tiles import TILES, Tile
 
 REPORT = "report.html"
 

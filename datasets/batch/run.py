@@ -22,14 +22,14 @@ from sikwu.datasets.batch.report import write_report
 from sikwu.datasets.batch.workers import outcomes
 from sikwu.datasets.files import replace_file
 from sikwu.datasets.formats import FORMATS, read_labelled
-from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.scoring import HouseRules, InputError
 from sikwu.vision.arrays import Pixels
 from sikwu.vision.cores import CORES
-from sikwu.vision.crops import boxed_crop
-from sikwu.vision.decode import is_photo
-from sikwu.vision.resize import resized
-from sikwu.vision.survey import Survey, survey
+from sikwu.vision.image.crops import boxed_crop
+from sikwu.vision.image.decode import is_photo
+from sikwu.vision.image.resize import resized
+from sikwu.vision.perceive.survey import Survey, survey
+from sikwu.vision.runtime import SHIPPED, load_models
 
 _CHECKPOINT_SECONDS = 1
 _PICTURE_SIDE = 560

@@ -10,7 +10,7 @@ from typing import Any
 from sikwu.datasets.annotations import Annotated, Box, checked_box, meaning
 from sikwu.datasets.files import json_list, read_json, replace_file
 from sikwu.scoring import InputError
-from sikwu.scoring.tiles import TILES
+from sikwu.scoring.core.tiles import TILES
 
 IMAGES = "images"
 _FILE = "annotations.json"

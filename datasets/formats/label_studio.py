@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 from sikwu.datasets.annotations import Annotated, Box, checked_box, meaning
 from sikwu.datasets.files import create_file, json_list, read_json, replace_file
 from sikwu.scoring import InputError
-from sikwu.scoring.tiles import TILES
+from sikwu.scoring.core.tiles import TILES
 
 IMAGES = "images"
 _TASKS, _EXPORT = "tasks.json", "export.json"

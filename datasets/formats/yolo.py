@@ -9,8 +9,8 @@ import yaml
 from sikwu.datasets.annotations import Annotated, Box, Meaning, meaning
 from sikwu.datasets.files import create_file
 from sikwu.scoring import InputError
-from sikwu.scoring.tiles import TILES
-from sikwu.vision.decode import is_photo
+from sikwu.scoring.core.tiles import TILES
+from sikwu.vision.image.decode import is_photo
 
 IMAGES = "images/train"
 

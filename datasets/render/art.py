@@ -11,10 +11,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sikwu.datasets.render.ink import FACE_HEIGHT, FACE_SIZE, FACE_WIDTH, ink_mask, pick
 from sikwu.scoring import InputError
-from sikwu.scoring.spelling import UNICODE
-from sikwu.scoring.tiles import TILES, Tile
+from sikwu.scoring.core.spelling import UNICODE
+from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision.arrays import Pixels
-from sikwu.vision.decode import is_photo
+from sikwu.vision.image.decode import is_photo
 
 # Each string lists the ways in which makers write one thing, the common ones repeated.
 NUMERALS = ("一", "二", "三", "四", "伍伍五", "六", "七", "八", "九")

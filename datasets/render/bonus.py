@@ -27,7 +27,7 @@ from sikwu.datasets.render.ink import (
     stamp,
 )
 from sikwu.datasets.render.pictures import pictured, placed, plant
-from sikwu.scoring.tiles import SEASONS, TILES, Tile
+from sikwu.scoring.core.tiles import SEASONS, TILES, Tile
 from sikwu.vision.arrays import Pixels
 
 _MARK_HEIGHT = 38  # the strip that holds the numeral and name

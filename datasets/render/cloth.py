@@ -7,7 +7,7 @@ from numpy.random import Generator
 from sikwu.datasets.labels import Kind, Label, corners_of
 from sikwu.datasets.render.art import LATIN, OTHER_NAMES, PROSE, Art
 from sikwu.datasets.render.ink import BLACK, FACE_SIZE, INKS, WHITE, any_colour, ink_mask, pick, stamp
-from sikwu.scoring.tiles import TILES, Tile
+from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision.arrays import Pixels
 
 

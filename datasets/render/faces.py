@@ -31,7 +31,7 @@ from sikwu.datasets.render.ink import (
 )
 from sikwu.datasets.render.pictures import pictured
 from sikwu.datasets.render.white_dragon import white_dragon
-from sikwu.scoring.tiles import BONUS_TILES, TILES, Suit, Tile
+from sikwu.scoring.core.tiles import BONUS_TILES, TILES, Suit, Tile
 from sikwu.vision.arrays import Pixels
 
 _MIDDLE = np.divide(FACE_SIZE, 2, dtype=np.float32)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from numpy.random import Generator
 
 from sikwu.datasets.render.ink import pick
-from sikwu.scoring.hand import Hand, Meld
-from sikwu.scoring.tiles import CHOW_STARTS, PLAYING_TILES, TILES, Tile
+from sikwu.scoring.core.hand import Hand, Meld
+from sikwu.scoring.core.tiles import CHOW_STARTS, PLAYING_TILES, TILES, Tile
 from sikwu.vision.layout.play import ANY_PLAY
 
 

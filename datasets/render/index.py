@@ -18,7 +18,7 @@ from sikwu.datasets.render.ink import (
     shade_of,
     stamp,
 )
-from sikwu.scoring.tiles import Suit, Tile
+from sikwu.scoring.core.tiles import Suit, Tile
 from sikwu.vision.arrays import Pixels
 
 _LETTERS = ("E", "S", "W", "N", "BP", "F", "C")

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.props import add_disc
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.groups import grouping
-from sikwu.scoring.hand import WINNING_SIZE, Hand, Meld
-from sikwu.scoring.notation import format_tiles
-from sikwu.scoring.tiles import TILE_BY_CODE, Tile
+from sikwu.scoring.core.groups import grouping
+from sikwu.scoring.core.hand import WINNING_SIZE, Hand, Meld
+from sikwu.scoring.core.notation import format_tiles
+from sikwu.scoring.core.tiles import TILE_BY_CODE, Tile
 
 _MELD_PLACES = ("beyond", "beyond", "in front", "right", "right", "left", "stacked")
 _LEAST_TILT_FOR_DEPTH = 30  # from straight above, a tile on top of another looks like one tile

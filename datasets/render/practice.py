@@ -9,7 +9,7 @@ from sikwu.datasets.render.art import Art
 from sikwu.datasets.render.blocks import Camera, turn
 from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.tiles import BONUS_TILES, TILES, Tile, Tiles
+from sikwu.scoring.core.tiles import BONUS_TILES, TILES, Tile, Tiles
 from sikwu.vision.boxes import areas, intersections
 
 _SIZE = (672, 512)

@@ -11,7 +11,7 @@ from sikwu.datasets.render.art import LATIN, Art
 from sikwu.datasets.render.blocks import Block, turn
 from sikwu.datasets.render.ink import BLACK, BLUE, RED, Colour, any_colour, ink_mask, pick, stamp
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.tiles import TILES, Tile
+from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision.arrays import Pixels
 
 _PIPS = ((4,), (0, 8), (0, 4, 8), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8))  # cells of a 3 x 3 grid

@@ -16,8 +16,8 @@ from sikwu.datasets.render.blocks import Camera, turn
 from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.layouts import Layout, lay_hand
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.hand import Hand
-from sikwu.scoring.tiles import PLAYING_TILES, Tile
+from sikwu.scoring.core.hand import Hand
+from sikwu.scoring.core.tiles import PLAYING_TILES, Tile
 from sikwu.vision.arrays import Pixels
 
 

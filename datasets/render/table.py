@@ -14,7 +14,7 @@ from sikwu.datasets.render.cloth import cloth, write_caption
 from sikwu.datasets.render.faces import invent_face
 from sikwu.datasets.render.ink import FACE_HEIGHT, FACE_SIZE, FACE_WIDTH, Colour, any_colour, blank, pick
 from sikwu.datasets.render.white_dragon import white_dragon
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Pixels
 
 _DARK, _COLOURED = 0.09, 0.1  # shares of sets

@@ -24,7 +24,7 @@ def save_checkpoint(net: Net, folder: Path) -> None:
 
 
 def load_checkpoint(kind: type[Net], folder: Path) -> Net:
-    """Takes only the numbers. A checkpoint may hold code, in its pickle or its YAML, and none of it is run."""
+    """Takes only the numbers. Any code in the file's pickle or its YAML is never run."""
     path = (folder / f"{kind.name}.pt").resolve()
     try:
         path.stat()  # Ultralytics would look online for a missing file

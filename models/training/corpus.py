@@ -13,17 +13,17 @@ from sikwu.datasets.annotations import Annotated, agree, boxes_of, paired
 from sikwu.datasets.formats import read_labelled
 from sikwu.datasets.labels import Kind, Label
 from sikwu.datasets.render.art import Art, load_art
-from sikwu.models.runtime import Models
 from sikwu.models.training.rehearsal import rehearsal_art
 from sikwu.models.training.repair import bonus_inks, repaired, without_misfiled
 from sikwu.models.training.samples import Stock
 from sikwu.scoring import InputError
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Pixels
 from sikwu.vision.boxes import overlaps
-from sikwu.vision.decode import is_photo
-from sikwu.vision.find import find_unturned
-from sikwu.vision.survey import survey
+from sikwu.vision.image.decode import is_photo
+from sikwu.vision.perceive.find import find_unturned
+from sikwu.vision.perceive.survey import survey
+from sikwu.vision.runtime import Models
 
 _KEPT_ASIDE = 5  # one photo in this many
 _LEAST_PHOTOS = 3

@@ -11,8 +11,8 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_static
 from torch import Tensor
 
-from sikwu.models.runtime import CROP_SIDE
 from sikwu.models.training.networks import Net
+from sikwu.vision.runtime import CROP_SIDE
 
 _OUTPUTS = ("dfl", "cv2.0.2", "cv3.0.2")  # the finder's last layers, whose scores 8 bits would coarsen
 _LAYERS = ("Conv", "Relu", "Add", "MaxPool", "Concat", "Resize")

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import ClassificationModel, DetectionModel
 
-from sikwu.models.manifest import FINDER_CLASSES, READER_CLASSES
-from sikwu.models.runtime import CROP_SIDE
-from sikwu.vision.find import FIRST_SIDE
+from sikwu.vision.manifest import FINDER_CLASSES, READER_CLASSES
+from sikwu.vision.perceive.find import FIRST_SIDE
+from sikwu.vision.runtime import CROP_SIDE
 
 Weights = Mapping[str, Tensor]
 

@@ -8,7 +8,7 @@ from PIL import Image
 from sikwu.datasets.render.art import Art, finished_art
 from sikwu.datasets.render.faces import invent_face
 from sikwu.datasets.render.ink import FACE_HEIGHT, FACE_WIDTH
-from sikwu.scoring.tiles import TILES
+from sikwu.scoring.core.tiles import TILES
 
 _SHEET = Path(__file__).parent.parent / "rehearsal.webp"
 _DESIGNS = 40

@@ -8,13 +8,13 @@ import numpy as np
 from sikwu.datasets.labels import Kind, Label, LabelledPhoto, corners_of
 from sikwu.datasets.render.art import Art, lift_ink
 from sikwu.datasets.render.ink import FACE_SIZE
-from sikwu.models.runtime import NOT_A_TILE, Models
-from sikwu.scoring.tiles import BONUS_TILES, Tile
+from sikwu.scoring.core.tiles import BONUS_TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import areas, intersections
-from sikwu.vision.crops import boxed_crop
-from sikwu.vision.faces import read_faces
-from sikwu.vision.find import Boxes, find_unturned
+from sikwu.vision.image.crops import boxed_crop
+from sikwu.vision.perceive.faces import read_faces
+from sikwu.vision.perceive.find import Boxes, find_unturned
+from sikwu.vision.runtime import NOT_A_TILE, Models
 
 _FOUND, _READ = 0.3, 0.8  # the least scores at which the finder and the reader are believed
 _LEAST_INK_SIDE = 40

@@ -15,8 +15,6 @@ from pathlib import Path
 import cv2
 import torch
 
-from sikwu.models.manifest import write_manifest
-from sikwu.models.runtime import load_models
 from sikwu.models.training.checkpoints import load_checkpoint, save_checkpoint
 from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art, share_found
 from sikwu.models.training.crops import Crops
@@ -27,6 +25,8 @@ from sikwu.models.training.samples import batches
 from sikwu.models.training.windows import Windows
 from sikwu.scoring import InputError
 from sikwu.vision.cores import CORES
+from sikwu.vision.manifest import write_manifest
+from sikwu.vision.runtime import load_models
 
 _CHECKPOINTS = "checkpoints"
 _EXAMPLE_BATCHES = 8

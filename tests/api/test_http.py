@@ -5,7 +5,7 @@ import httpx2
 import pytest
 from fastapi.testclient import TestClient
 
-from sikwu.api.app import create_app
+from sikwu.api.http.app import create_app
 
 HAND = "234m55z [777z] [123m] [999m]"
 

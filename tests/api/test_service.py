@@ -16,7 +16,7 @@ import psutil
 import pytest
 import segno
 
-from sikwu.api import app, limits, serving
+from sikwu.api.http import app, limits, serving
 
 OPENING = b'--b\r\nContent-Disposition: form-data; name="photo"; filename="a"\r\n\r\n'
 CLOSING = b"\r\n--b--\r\n"

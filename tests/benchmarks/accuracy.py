@@ -14,10 +14,10 @@ from unseen import shared_art
 from sikwu.datasets.evaluate import Outcome, Truth, measure, read_index
 from sikwu.datasets.render.hands import one_short, random_hand, spoiled
 from sikwu.datasets.render.scenes import hand_scene
-from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.vision import read
-from sikwu.vision.decode import decode
+from sikwu.vision.image.decode import decode
 from sikwu.vision.layout.play import ANY_PLAY
+from sikwu.vision.runtime import SHIPPED, load_models
 
 CHANGES = {
     "as they are": None,

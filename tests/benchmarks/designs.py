@@ -12,7 +12,7 @@ from sikwu.datasets.render.ink import FACE_SIZE, any_ink, blank, ink_mask, pick,
 from sikwu.datasets.render.pictures import pictured, placed, plant
 from sikwu.datasets.render.scenes import developed
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.tiles import PLAYING_TILES, TILES, Suit, Tile
+from sikwu.scoring.core.tiles import PLAYING_TILES, TILES, Suit, Tile
 
 ROW = 7
 

@@ -19,12 +19,12 @@ from sikwu.datasets.annotations import agree, boxes_of, paired
 from sikwu.datasets.evaluate import Outcome, read_index
 from sikwu.datasets.formats import yolo
 from sikwu.datasets.labels import Kind
-from sikwu.models.runtime import NOT_A_TILE, SHIPPED, load_models
-from sikwu.scoring.tiles import BONUS_TILES
+from sikwu.scoring.core.tiles import BONUS_TILES
 from sikwu.vision import read
-from sikwu.vision.decode import decode
-from sikwu.vision.faces import read_faces
-from sikwu.vision.survey import survey
+from sikwu.vision.image.decode import decode
+from sikwu.vision.perceive.faces import read_faces
+from sikwu.vision.perceive.survey import survey
+from sikwu.vision.runtime import NOT_A_TILE, SHIPPED, load_models
 
 # Each section yields a measure, the name of a case, and whether the case went right.
 

@@ -10,10 +10,10 @@ from PIL import Image
 from sikwu.datasets.render.art import load_art
 from sikwu.datasets.render.blocks import Camera, turn
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.notation import parse_tiles
-from sikwu.scoring.tiles import TILES
+from sikwu.scoring.core.notation import parse_tiles
+from sikwu.scoring.core.tiles import TILES
 from sikwu.vision import read
-from sikwu.vision.draw import marked
+from sikwu.vision.image.draw import marked
 
 ROOT = Path(__file__).parents[2]
 DISCARDS = [("9s", 2, 6, 20), ("1z", 4, 6.6, -50), ("4m", 6, 5.8, 80), ("8m", 8, 6.5, 10)]

@@ -7,10 +7,10 @@ from collections import Counter
 from types import SimpleNamespace
 
 from sikwu.scoring import InputError, score
-from sikwu.scoring.hand import MELDS, Hand, Meld
-from sikwu.scoring.notation import format_hand, parse_hand
+from sikwu.scoring.core.hand import MELDS, Hand, Meld
+from sikwu.scoring.core.notation import format_hand, parse_hand
+from sikwu.scoring.core.tiles import BONUS_TILES, CHOWS, PLAYING_TILES, TILES, Tile
 from sikwu.scoring.scorer import MOST_LAYOUTS
-from sikwu.scoring.tiles import BONUS_TILES, CHOWS, PLAYING_TILES, TILES, Tile
 
 SETS = sorted(CHOWS) * 3 + [(tile,) * 3 for tile in PLAYING_TILES]
 WINDS = ("east", "south", "west", "north")

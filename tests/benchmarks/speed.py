@@ -25,8 +25,9 @@ import scoring
 from sikwu.datasets.render.blocks import Camera, turn
 from sikwu.datasets.render.table import Table
 from sikwu.scoring import score
-from sikwu.scoring.tiles import TILES
-from sikwu.vision import pipeline, read, survey
+from sikwu.scoring.core.tiles import TILES
+from sikwu.vision import pipeline, read
+from sikwu.vision.perceive import survey
 
 SIKWU = [sys.executable, "-m", "sikwu.api.cli"]
 HAND = "234m55z [777z] [123m] [999m]"

@@ -13,10 +13,10 @@ from sikwu.datasets.evaluate import Outcome, measure, read_index
 from sikwu.datasets.formats import read_labelled, yolo
 from sikwu.datasets.render.hands import random_hand
 from sikwu.datasets.render.scenes import hand_scene
-from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.models.training.corpus import accuracy
-from sikwu.scoring.tiles import TILES
+from sikwu.scoring.core.tiles import TILES
 from sikwu.vision import read
+from sikwu.vision.runtime import SHIPPED, load_models
 
 SIZE = (1600, 1200)
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from sikwu.datasets.render import debian
 from sikwu.datasets.render.art import load_art
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.core.tiles import Tile
 
 FOLDER = Path(__file__).parents[2] / "build" / "unseen"
 FONTS = {

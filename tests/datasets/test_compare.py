@@ -4,7 +4,7 @@ import pytest
 
 from sikwu.datasets.annotations import Annotated, Box
 from sikwu.datasets.batch.compare import compare
-from sikwu.scoring.tiles import TILES
+from sikwu.scoring.core.tiles import TILES
 
 
 def showing(path, number):

@@ -4,7 +4,7 @@ import pytest
 
 from sikwu.datasets.evaluate import Outcome, Truth, measure, read_index
 from sikwu.scoring import InputError
-from sikwu.scoring.notation import parse_hand
+from sikwu.scoring.core.notation import parse_hand
 from sikwu.vision import Reading, read
 
 HAND = "234m567p345s55z [888s] 1f"

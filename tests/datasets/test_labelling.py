@@ -16,9 +16,9 @@ from sikwu.datasets.annotations import boxes_of
 from sikwu.datasets.batch.run import Batch, label_folder
 from sikwu.datasets.batch.workers import outcomes
 from sikwu.datasets.formats import FORMATS, read_labelled
-from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.scoring import InputError, house_rules
-from sikwu.vision.survey import survey
+from sikwu.vision.perceive.survey import survey
+from sikwu.vision.runtime import SHIPPED, load_models
 
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
 NAMES = {"=1+1.jpg", "a.jpg", "a-2.jpg", "images__a.jpg", "牌 照__A.jpg"}

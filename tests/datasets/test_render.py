@@ -6,7 +6,7 @@ from sikwu.datasets.render.art import load_art
 from sikwu.datasets.render.blocks import Camera, turn
 from sikwu.datasets.render.practice import practice_scene
 from sikwu.datasets.render.table import Table
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.core.tiles import Tile
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.scoring import InputError
+from sikwu.vision.runtime import SHIPPED, load_models
 
 
 def test_the_shipped_weights_are_small():
@@ -14,7 +14,7 @@ def test_the_shipped_weights_are_small():
 
 def test_serving_has_telemetry_off_and_no_training_library():
     check = """
-import os, sys, sikwu.api.app
+import os, sys, sikwu.api.http.app
 assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 assert not {"torch", "ultralytics", "sikwu.models.training"} & set(sys.modules)
 """

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from sikwu.datasets.formats import read_labelled
-from sikwu.models.runtime import SHIPPED, load_models
 from sikwu.scoring import InputError
 from sikwu.vision import read
+from sikwu.vision.runtime import SHIPPED, load_models
 
 pytestmark = pytest.mark.usefixtures("train_extra")
 
@@ -127,7 +127,7 @@ def test_a_bad_label_is_named(dataset, line):
 def test_repair_widens_marks_and_disowns_wrong_faces(shared):
     from sikwu.datasets.labels import Kind, Label, LabelledPhoto
     from sikwu.models.training.repair import repaired
-    from sikwu.scoring.tiles import Tile
+    from sikwu.scoring.core.tiles import Tile
 
     photos = (one.loaded() for one in read_labelled(shared / "data" / "boxes"))
     marked = next(

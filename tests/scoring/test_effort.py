@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from sikwu.scoring import InputError, house_rules, score
-from sikwu.scoring.context import Wind
-from sikwu.scoring.shapes import standard
+from sikwu.scoring.core.context import Wind
+from sikwu.scoring.core.shapes import standard
 
 TWO_FACE_DOWN = "(xxxx) (xxxx)"
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sikwu.scoring import InputError, house_rules, load_house_rules, score
-from sikwu.scoring.catalogue import catalogue
-from sikwu.scoring.house import SYSTEMS
+from sikwu.scoring.systems.catalogue import catalogue
+from sikwu.scoring.systems.house import SYSTEMS
 
 FORMAT_1 = 'format = 1\nrules = "hong-kong"\nmin_fan = 1\nstake = 0.5\n\n[values]\nseven_pairs = 3\n'
 

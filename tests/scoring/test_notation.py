@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sikwu.scoring import InputError, score
-from sikwu.scoring.notation import format_hand, parse_hand
+from sikwu.scoring.core.notation import format_hand, parse_hand
 
 CLEAN = "234m55p [123s] (9999p) [777z] 15f"
 

@@ -4,14 +4,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sikwu.scoring import Result, house_rules, score, table
-from sikwu.scoring.context import Context, Wind
-from sikwu.scoring.guangdong import _scored
-from sikwu.scoring.hand import Hand, Meld
+from sikwu.scoring.core.context import Context, Wind
+from sikwu.scoring.core.hand import Hand, Meld
+from sikwu.scoring.core.notation import format_hand, parse_hand, parse_tile
+from sikwu.scoring.core.shapes import standard
+from sikwu.scoring.core.tiles import BONUS_TILES, CHOW_STARTS, MAJORS, PLAYING_TILES, TILES, Tile
 from sikwu.scoring.melds import regrouped
-from sikwu.scoring.notation import format_hand, parse_hand, parse_tile
-from sikwu.scoring.shapes import standard
-from sikwu.scoring.tiles import BONUS_TILES, CHOW_STARTS, MAJORS, PLAYING_TILES, TILES, Tile
-from sikwu.scoring.win import Win
+from sikwu.scoring.systems.guangdong import _scored
+from sikwu.scoring.systems.win import Win
 
 SETS = [(tile,) * 3 for tile in PLAYING_TILES] + [TILES[tile : tile + 3] for tile in sorted(CHOW_STARTS)]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sikwu.scoring import house_rules, score
-from sikwu.scoring.catalogue import catalogue
+from sikwu.scoring.systems.catalogue import catalogue
 
 PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
 SECTIONS = {part.split("\n")[0].lower().replace(" ", "-"): part for part in PAGE.split("\n## ")}

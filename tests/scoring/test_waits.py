@@ -1,7 +1,7 @@
 import pytest
 
 from sikwu.scoring import score
-from sikwu.scoring.groups import grouping
+from sikwu.scoring.core.groups import grouping
 
 
 def waits(hand, rules=None, **facts):

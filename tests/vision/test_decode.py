@@ -9,9 +9,9 @@ from PIL import ExifTags, Image
 from sikwu.datasets.annotations import Annotated
 from sikwu.datasets.batch.copies import clean_copy
 from sikwu.scoring import InputError
-from sikwu.vision import decode as decoding
-from sikwu.vision.decode import decode
-from sikwu.vision.draw import marked
+from sikwu.vision.image import decode as decoding
+from sikwu.vision.image.decode import decode
+from sikwu.vision.image.draw import marked
 from sikwu.vision.pipeline import read
 
 UPRIGHT = Image.fromarray(

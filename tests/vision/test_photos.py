@@ -7,7 +7,7 @@ from PIL import ExifTags, Image, ImageFilter
 
 from sikwu.scoring import InputError
 from sikwu.vision import read
-from sikwu.vision.draw import save_marked
+from sikwu.vision.image.draw import save_marked
 
 HAND = "22567m123345p [777z]"
 

@@ -1,6 +1,6 @@
 """Decides which of a hand's sets were exposed, and lists the possibilities where the table does not say."""
 
-from sikwu.scoring.hand import Hand, Meld
+from sikwu.scoring.core.hand import Hand, Meld
 from sikwu.scoring.melds import regrouped
 from sikwu.vision.layout.parts import Part, Tiles
 from sikwu.vision.layout.selection import Selection

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from sikwu.scoring.hand import WINNING_SIZE
-from sikwu.scoring.notation import format_hand
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.core.hand import WINNING_SIZE
+from sikwu.scoring.core.notation import format_hand
+from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.detection import Detection
 from sikwu.vision.layout.doubts import SURE_IN_ROW, SURE_TILE
 from sikwu.vision.layout.parts import Part

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, permutations, takewhile
 
-from sikwu.scoring.tiles import CHOW_STARTS, TILES, Tile
+from sikwu.scoring.core.tiles import CHOW_STARTS, TILES, Tile
 from sikwu.vision.detection import MOST_MISREAD_COST, Detection
 from sikwu.vision.layout.runs import Run
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from sikwu.scoring import HouseRules, house_rules
-from sikwu.scoring.hand import Hand
-from sikwu.scoring.tiles import Tile
+from sikwu.scoring.core.hand import Hand
+from sikwu.scoring.core.tiles import Tile
 
 
 @dataclass(frozen=True)

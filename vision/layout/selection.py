@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
-from sikwu.scoring.hand import WINNING_SIZE, Hand, Meld
-from sikwu.scoring.tiles import BONUS_TILES, PLAYING_TILES, Tile
+from sikwu.scoring.core.hand import WINNING_SIZE, Hand, Meld
+from sikwu.scoring.core.tiles import BONUS_TILES, PLAYING_TILES, Tile
 from sikwu.vision.detection import MOST_MISREAD_COST, Detection
 from sikwu.vision.layout.parts import STACKED, Part, Tiles, stacking
 from sikwu.vision.layout.play import Play

@@ -1,0 +1,241 @@
+"""The command line. Each command imports what it needs, so that a typed hand loads no vision library."""
+
+import inspect
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from sikwu import scoring
+from sikwu.scoring import HouseRules, InputError
+from sikwu.scoring.core.facts import described_facts
+from sikwu.scoring.core.result import as_number
+
+app = typer.Typer(
+    help="Point a phone at a mahjong hand and get the score.",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode="markdown",
+    pretty_exceptions_enable=False,
+)
+
+ModelsOption = Annotated[
+    Path | None, Option(help="A folder from `sikwu train`, in place of the shipped models.")
+]
+JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
+RulesOption = Annotated[str | None, Option(help="hong-kong (the default), guangdong or classical.")]
+HouseOption = Annotated[Path | None, Option(help="A TOML file of house rules.")]
+
+
+def _taking_facts(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer an option for each fact, in place of `**facts`."""
+    parameters = list(inspect.signature(command).parameters.values())[:-1]
+    for name, kind, default, text in described_facts():
+        flags = [f"--{name.replace('_', '-')}"] if kind is bool else []
+        annotation = Annotated[kind, Option(*flags, help=text, rich_help_panel="Facts of the win")]  # type: ignore[valid-type]
+        parameters.append(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+        )
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
+
+
+@app.command()
+@_taking_facts
+def score(
+    photo_or_hand: Annotated[
+        list[str], Argument(help="A photo's path, or a hand such as '234m55p [777z] ...'.")
+    ],
+    rules: RulesOption = None,
+    house_rules: HouseOption = None,
+    as_json: JsonOption = False,
+    save: Annotated[Path | None, Option(help="Save the photo here, with its tiles marked.")] = None,
+    models: ModelsOption = None,
+    **facts: Any,
+) -> None:
+    """Score a photo, or a typed hand."""
+    text, house = " ".join(photo_or_hand), _house(house_rules, rules)
+    reading = None
+    if _names_a_file(text):
+        from sikwu.vision import read
+
+        data = Path(text).expanduser().read_bytes()
+        reading = read(data, models, house_rules=house, joker_indicator=facts["joker_indicator"])
+    elif save:
+        raise InputError("bad_output", "--save needs a photo to mark, but a hand was typed.")
+    result = scoring.score(reading or text, house_rules=house, **facts)
+    if reading and save:
+        from sikwu.vision.image.draw import save_marked
+
+        save_marked(data, reading, save)
+    if as_json:
+        _print_json({"reading": asdict(reading), "score": asdict(result)} if reading else asdict(result))
+    else:
+        from sikwu.api.cli.breakdown import print_breakdown
+
+        print_breakdown(result, reading)
+
+
+def _house(path: Path | None, rules: str | None) -> HouseRules:
+    return scoring.load_house_rules(path, rules) if path else scoring.house_rules(None, rules)
+
+
+def _say(line: str, *, stderr: bool = False) -> None:
+    from sikwu.api.cli.terminal import say
+
+    say(line, stderr=stderr)
+
+
+def _print_json(body: object) -> None:
+    typer.echo(json.dumps(body, indent=2, default=as_number))
+
+
+def _names_a_file(text: str) -> bool:
+    """No hand holds a dot or a slash, so a mistyped path is reported as a missing file."""
+    return bool(re.search(r"[./\\]", text)) or os.path.isfile(text)  # noqa: PTH113 - Path raises on long names
+
+
+@app.command()
+def sample(
+    path: Annotated[Path, Argument(help="Where to save it.")] = Path("sample.jpg"),
+) -> None:
+    """Save a rendered picture of a hand, for a first try."""
+    with path.open("xb") as file:
+        file.write((Path(__file__).parents[1] / "sample.jpg").read_bytes())
+    _say(f"Saved {path}. Try: sikwu score {path}")
+
+
+@app.command("rules")
+def list_rules(
+    rules: RulesOption = None, house_rules: HouseOption = None, as_json: JsonOption = False
+) -> None:
+    """List a system's patterns and options, with any house rules applied."""
+    from sikwu.api.cli.breakdown import print_system
+    from sikwu.scoring.systems.catalogue import catalogue
+
+    listed = catalogue(_house(house_rules, rules))
+    if as_json:
+        _print_json(asdict(listed))
+    else:
+        print_system(next(system for system in listed.systems if system.id == listed.default))
+
+
+@app.command()
+def table(
+    game: Annotated[Path, Argument(help="A JSON file of `players` and `results`, as POST /v1/table takes.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Show the dealer, the winds and the balances of a game."""
+    from sikwu.api.cli.breakdown import print_table
+    from sikwu.api.games import read_game
+
+    played = read_game(game)
+    _print_json(asdict(played)) if as_json else print_table(played)
+
+
+@app.command()
+def serve(
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    lan: Annotated[bool, Option("--lan", help="Let phones on this network in, and show a QR code.")] = False,
+    house_rules: HouseOption = None,
+    workers: Annotated[int, Option(min=1, max=256, help="Processes, which share out the cores.")] = 1,
+    models: ModelsOption = None,
+) -> None:
+    """Run the phone page and the HTTP service."""
+    from sikwu.api.http import serving
+
+    serving.serve("0.0.0.0" if lan else host, port, models, house_rules, workers)
+
+
+@app.command()
+def label(
+    folder: Annotated[Path, Argument(help="A folder of photos. Its subfolders are included.")],
+    out: Annotated[Path, Option(help="The folder to write. The same command labels only what is new.")],
+    format: Annotated[
+        Literal["yolo", "coco", "labelme", "label-studio"], Option(case_sensitive=False)
+    ] = "yolo",
+    compare: Annotated[
+        Path | None, Option(help="A labelled folder, to list where the model disagrees.")
+    ] = None,
+    hands: Annotated[
+        Literal["csv", "jsonl"] | None, Option(help="Also list each hand and its total.")
+    ] = None,
+    rules: RulesOption = None,
+    house_rules: HouseOption = None,
+    workers: Annotated[
+        int | None, Option(min=1, max=256, help="Processes. The default is one for each core.")
+    ] = None,
+    models: ModelsOption = None,
+) -> None:
+    """Label every tile in a folder of photos. The exit status is 1 if any photo failed."""
+    from sikwu.api.cli.labelling import run_labelling
+    from sikwu.datasets.batch.run import Batch
+    from sikwu.vision.cores import CORES
+    from sikwu.vision.runtime import SHIPPED
+
+    house = _house(house_rules, rules)
+    if (rules or house_rules) and not hands:
+        _say("sikwu: The rules have no effect without --hands.", stderr=True)
+    if not run_labelling(
+        Batch(folder, out, format, models or SHIPPED, compare, hands, house, workers or CORES)
+    ):
+        raise typer.Exit(1)
+
+
+@app.command()
+def evaluate(
+    folder: Annotated[Path, Argument(help="A folder of photos with a hands.jsonl.")],
+    failures: Annotated[Path | None, Option(help="Save each misread photo, marked, in this folder.")] = None,
+    as_json: JsonOption = False,
+    models: ModelsOption = None,
+) -> None:
+    """Measure how well labelled photos of hands are read."""
+    from sikwu.api.cli.evaluation import run_evaluation
+
+    run_evaluation(folder, failures, as_json, models)
+
+
+@app.command()
+def train(
+    data: Annotated[Path, Argument(help="A labelled folder, or one that holds boxes/, faces/ and art/.")],
+    out: Annotated[Path, Option(help="The model folder to write. The same command resumes a stopped run.")],
+    minutes: Annotated[
+        float | None, Option(min=0.01, help="The time budget: 3 to fine-tune, else 60.")
+    ] = None,
+    steps: Annotated[int | None, Option(min=1, help="Train for this many steps: repeatable exactly.")] = None,
+    seed: Annotated[int, Option(min=0, max=2**32)] = 0,
+    start: Annotated[
+        Path | None, Option(help="A model folder to start from, `shipped` or `scratch`.")
+    ] = None,
+    only: Annotated[Literal["finder", "reader"] | None, Option(help="Give one network every core.")] = None,
+) -> None:
+    """Teach the models your own tiles, or train them afresh. Needs the `train` extra."""
+    try:
+        from sikwu.api.cli.training import run_training
+    except ModuleNotFoundError as error:
+        message = f"Training needs {error.name}. In sikwu's checkout, run: pip install '.[train]'"
+        raise InputError("missing_extra", message) from error
+    run_training(data, out, minutes, steps, seed, start, only)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may have no Chinese
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app()
+    except InputError as error:
+        cause = error.message
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}." if error.filename else error.strerror or str(error)
+    _say(f"sikwu: {cause}", stderr=True)
+    sys.exit(2)

@@ -1,0 +1,123 @@
+"""The bodies of HTTP requests and responses. Results are the library's own frozen values."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from fastapi import UploadFile
+from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
+
+from sikwu.api.http.fields import is_blank, parse_json
+from sikwu.scoring import HouseRules, InputError, Score
+from sikwu.scoring.core.facts import Facts, described_facts
+from sikwu.scoring.scorer import MOST_LAYOUTS
+from sikwu.scoring.systems.house import keyed, overlaid
+from sikwu.vision import Reading
+
+_Notation = Annotated[
+    str, Field(description="The hand in notation.", examples=["234m55z [777z] [123m] [999m]"])
+]
+
+
+class _Strict(BaseModel):
+    # A misspelt fact would otherwise be dropped, and the total quietly lowered.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Ruled(_Strict):
+    rules: Annotated[str | None, Field(description="The rule system: hong-kong, guangdong or classical.")] = (
+        None
+    )
+    house_rules: Annotated[
+        dict[str, Any] | None,
+        Field(description="Options, and `values` by pattern id. In a form, as JSON text."),
+    ] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
+        return {
+            name: value.strip() if isinstance(value, str) else value
+            for name, value in given.items()
+            if not (name in optional and is_blank(value))
+        }
+
+    @field_validator("house_rules", mode="before")
+    @classmethod
+    def _from_text(cls, given: Any) -> Any:
+        try:
+            return parse_json(given) if isinstance(given, str) else given
+        except (ValueError, RecursionError):
+            return given  # and is refused as no object
+
+    def played(self, usual: HouseRules) -> HouseRules:
+        """This request's rules, on top of the server's. A fact may overrule only the server's."""
+        played = overlaid(usual, self.house_rules, self.rules)
+        flowers = self.facts().get("flowers")
+        if (
+            flowers is not None
+            and "flowers" in keyed(self.house_rules or {}, "House rules")
+            and played.options["flowers"] is (not flowers)
+        ):
+            raise InputError(
+                "bad_fact", "`flowers` is given one way as a fact, and another in `house_rules`."
+            )
+        return played
+
+    def facts(self) -> Any:
+        return {name: value for name, value in vars(self).items() if name in Facts.__annotations__}
+
+
+if TYPE_CHECKING:
+    _WithFacts = Ruled
+else:
+    _WithFacts = create_model(
+        "Facts",
+        __base__=Ruled,
+        **{name: (kind, Field(default, description=text)) for name, kind, default, text in described_facts()},
+    )
+
+
+class HandRequest(_WithFacts):
+    hand: _Notation
+    layouts: Annotated[
+        list[str] | None,
+        Field(
+            max_length=MOST_LAYOUTS - 1,
+            description="Marks the hand as read from a photo, and lists the other ways its sets may lie.",
+        ),
+    ] = None
+
+
+class PhotoRequest(_WithFacts):
+    photo: UploadFile
+
+
+class ReadRequest(Ruled):
+    photo: UploadFile
+    joker_indicator: str | None = None
+
+
+class GroupsRequest(_Strict):
+    hand: _Notation
+
+
+class NoFields(_Strict):
+    pass
+
+
+class ScoredPhoto(BaseModel):
+    reading: Reading
+    score: Score
+
+
+class Health(BaseModel):
+    status: str = "ok"
+
+
+class Problem(BaseModel):
+    """Every error has this shape."""
+
+    code: str
+    message: str

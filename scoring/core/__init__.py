@@ -1,0 +1,1 @@
+"""Tiles, notation, splitting, and the facts and results of a win."""

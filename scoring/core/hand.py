@@ -1,0 +1,78 @@
+"""A hand as it lies on the table."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from operator import is_
+from typing import NamedTuple
+
+from sikwu.scoring.core.tiles import BONUS_TILES, CHOWS, PLAYING_TILES, Tile, Tiles
+
+WINNING_SIZE = 14
+COPIES = 4
+
+
+class Meld(NamedTuple):
+    """A declared set: exposed, or a concealed kong. Its tiles are sorted, and may be malformed."""
+
+    tiles: Tiles
+    exposed: bool = True
+
+    @property
+    def is_kong(self) -> bool:
+        return len(self.tiles) == 4
+
+    @property
+    def is_chow(self) -> bool:
+        return self.tiles in CHOWS
+
+    @property
+    def is_well_formed(self) -> bool:
+        return self in MELDS
+
+
+MELDS = frozenset(map(Meld, CHOWS)).union(
+    *((Meld((tile,) * 3), Meld((tile,) * 4), Meld((tile,) * 4, exposed=False)) for tile in PLAYING_TILES)
+)
+
+
+@dataclass(frozen=True, init=False)
+class Hand:
+    """Any tiles at all: whether they make a legal hand is for the rules to say."""
+
+    concealed: Tiles
+    melds: tuple[Meld, ...]
+    bonus: Tiles
+    hidden_kongs: int  # concealed kongs with all four tiles face down
+    size: int = field(init=False)  # the count that must be 14 to win, in which a kong counts as three
+    playing_tiles: Tiles = field(init=False)  # sorted, melds included
+
+    def __init__(
+        self,
+        concealed: Iterable[Tile] = (),
+        melds: Iterable[Meld] = (),
+        bonus: Iterable[Tile] = (),
+        hidden_kongs: int = 0,
+    ) -> None:
+        # Sorted, so that hands with the same tiles are equal.
+        fields = vars(self)
+        fields["concealed"] = playing = tuple(sorted(concealed))
+        fields["melds"] = melds = tuple(sorted(melds)) if melds else ()
+        fields["bonus"], fields["hidden_kongs"] = tuple(sorted(bonus)) if bonus else (), hidden_kongs
+        fields["size"] = len(playing) + 3 * (len(melds) + hidden_kongs)
+        for meld in melds:
+            playing += meld.tiles
+        fields["playing_tiles"] = tuple(sorted(playing)) if melds else playing
+
+    @property
+    def surplus(self) -> list[Tile]:
+        """The faces that occur more often than a set of tiles has them."""
+        playing, bonus = self.playing_tiles, self.bonus
+        if True not in map(is_, playing, playing[COPIES:]) and (not bonus or len(set(bonus)) == len(bonus)):
+            return []
+        counts = Counter(playing + bonus)
+        return [tile for tile, count in counts.items() if count > (1 if tile in BONUS_TILES else COPIES)]
+
+    def with_kongs_shown(self, faces: Tiles) -> "Hand":
+        kongs = tuple(Meld((face,) * 4, exposed=False) for face in faces)
+        return replace(self, melds=self.melds + kongs, hidden_kongs=self.hidden_kongs - len(faces))

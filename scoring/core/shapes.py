@@ -1,0 +1,185 @@
+"""The splitter: every way in which concealed tiles, and any jokers, make a winning shape."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from sikwu.scoring.core.hand import WINNING_SIZE
+from sikwu.scoring.core.tiles import (
+    CHOW_STARTS,
+    HONOURS,
+    MAJORS,
+    PLAYING_TILES,
+    TILES,
+    WINDS,
+    Tile,
+    Tiles,
+    by_suit,
+)
+
+GATE_RANKS = (1, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9)
+_ONES = {Tile.M1, Tile.P1, Tile.S1}
+
+
+class Shape(Enum):
+    STANDARD = auto()
+    THIRTEEN_ORPHANS = auto()
+    SEVEN_PAIRS = auto()
+    NINE_GATES = auto()
+    WRIGGLING_SNAKE = auto()
+    NONE = auto()  # a hand that scores whatever its tiles are
+
+
+class Split(NamedTuple):
+    """The concealed sets and pairs, each named by its lowest tile, and the faces that jokers stand for."""
+
+    pungs: Tiles = ()
+    chows: Tiles = ()
+    pairs: Tiles = ()
+    stand_ins: Tiles = ()
+    shape: Shape = Shape.STANDARD
+
+
+# Takes the sorted tiles that are not jokers, and the number of jokers.
+Splitter = Callable[[Tiles, int], list[Split]]
+_Way = tuple[Tiles, Tiles, Tiles, Tiles]  # the first four fields of a split
+_NOTHING: _Way = ((), (), (), ())
+
+
+def standard(tiles: Tiles, jokers: int) -> list[Split]:
+    """Sets and one pair. Of the ways to use jokers that no pattern can tell apart, only one is listed."""
+    ways: list[_Way] = [_NOTHING]
+    for suited in by_suit(tiles):
+        if suited:
+            before, ways = ways, []
+            for pungs, chows, pairs, stand_ins in before:
+                for more in _ways(suited, jokers - len(stand_ins)):
+                    if not (pairs and more[2]):
+                        ways.append((pungs + more[0], chows + more[1], pairs + more[2], stand_ins + more[3]))
+    if jokers:
+        ways = [whole for way in ways for whole in _with_spare_jokers(way, jokers - len(way[3]), tiles)]
+    return [Split(*way) for way in ways if way[2]]
+
+
+def seven_pairs(tiles: Tiles, jokers: int) -> list[Split]:
+    """Four alike count as two pairs."""
+    if len(tiles) + jokers != WINNING_SIZE:
+        return []
+    odd = tuple(tile for tile in dict.fromkeys(tiles) if tiles.count(tile) % 2)
+    if len(odd) > jokers:
+        return []
+    spare = combinations_with_replacement(sorted({*tiles, Tile.M1}), (jokers - len(odd)) // 2)
+    filled = (odd + faces + faces for faces in spare)
+    return [Split((), (), tuple(sorted(tiles + faces))[::2], faces, Shape.SEVEN_PAIRS) for faces in filled]
+
+
+def seven_different_pairs(tiles: Tiles, jokers: int) -> list[Split]:
+    return [split for split in seven_pairs(tiles, jokers) if len(set(split.pairs)) == 7]
+
+
+def thirteen_orphans(tiles: Tiles, jokers: int) -> list[Split]:
+    if len(tiles) + jokers != WINNING_SIZE or not MAJORS.issuperset(tiles):
+        return []
+    return _one_doubled(tuple(MAJORS), Shape.THIRTEEN_ORPHANS, tiles, jokers)[:1]
+
+
+def nine_gates(tiles: Tiles, jokers: int) -> list[Split]:
+    """Also a standard shape, but one that the standard splitter does not single out among jokers."""
+    if not jokers or not (suit := _only_suit(tiles)):
+        return []
+    return _one_doubled(tuple(suit[rank - 1] for rank in GATE_RANKS), Shape.NINE_GATES, tiles, jokers)
+
+
+def wriggling_snake(tiles: Tiles, jokers: int) -> list[Split]:
+    if not WINDS.issubset(tiles) or not (suit := _only_suit(tiles)):
+        return []
+    return _one_doubled((*suit, *WINDS), Shape.WRIGGLING_SNAKE, tiles, jokers)
+
+
+def _only_suit(tiles: Tiles) -> Tiles:
+    """The nine tiles of the only suit among these, honours aside."""
+    firsts = [suited[0] - suited[0].rank + 1 for suited in by_suit(tiles)[:3] if suited]
+    return TILES[firsts[0] : firsts[0] + 9] if len(firsts) == 1 else ()
+
+
+def _one_doubled(thirteen: Tiles, shape: Shape, tiles: Tiles, jokers: int) -> list[Split]:
+    """These thirteen tiles, and another of any of them."""
+    missing = Counter(thirteen)
+    missing.subtract(tiles)
+    extra = list((-missing).elements())
+    if len(tiles) + jokers != WINNING_SIZE or len(extra) > 1 or not set(extra) <= set(thirteen):
+        return []
+    spares = [()] if extra else [(tile,) for tile in sorted(set(thirteen))]
+    return [Split(stand_ins=(*missing.elements(), *spare), shape=shape) for spare in spares]
+
+
+def _chows_holding(tile: Tile) -> list[Tile]:
+    return [TILES[tile - back] for back in range(min(tile.rank, 3)) if tile - back in CHOW_STARTS]
+
+
+# For each face, the tiles of each set or pair that it can be in, and that group as a way.
+_GROUPS: list[list[tuple[Tiles, Tiles, Tiles, Tiles]]] = [
+    [
+        ((tile,) * 3, (tile,), (), ()),
+        *((TILES[start : start + 3], (), (start,), ()) for start in _chows_holding(tile)),
+        ((tile,) * 2, (), (), (tile,)),
+    ]
+    for tile in PLAYING_TILES
+]
+
+
+@lru_cache(2**15)
+def _ways(tiles: Tiles, jokers: int) -> tuple[_Way, ...]:
+    """Groups one suit into sets and at most one pair, with at most this many jokers."""
+    if not tiles:
+        return (_NOTHING,)
+    found: dict[object, _Way] = {}
+    for group, pung, chow, pair in _GROUPS[tiles[0]]:  # the lowest tile must be in one of these
+        if not jokers and (group[0] is not tiles[0] or (pair and len(tiles) % 3 != 2)):
+            continue
+        rest, lacking = list(tiles), []
+        for tile in group:
+            if tile in rest:
+                rest.remove(tile)
+            else:
+                lacking.append(tile)
+        if len(lacking) > jokers:
+            continue
+        for pungs, chows, pairs, stand_ins in _ways(tuple(rest), jokers - len(lacking)):
+            if not (pair and pairs):
+                way = (pung + pungs, chow + chows, pair + pairs, (*lacking, *stand_ins))
+                found.setdefault(_character(way) if way[3] else way, way)
+    return tuple(found.values())
+
+
+def _character(way: _Way) -> object:
+    """All that patterns ask of one suit's sets, where jokers are played."""
+    pungs, chows, pairs, stand_ins = way
+    if not chows:
+        return pungs, pairs, len(stand_ins)
+    if pungs:
+        return len(pungs), len(chows), len(pairs), len(stand_ins)
+    # Among chows alone it matters which tiles, and which jokers, only the pair holds.
+    apart = bool(pairs) and not any(0 <= pairs[0] - start < 3 for start in chows)
+    return len(chows), pairs, apart, len(stand_ins), set(stand_ins) == set(pairs)
+
+
+def _with_spare_jokers(way: _Way, spare: int, tiles: Tiles) -> Iterator[_Way]:
+    """Jokers that no tile needed make a set or the pair by themselves, of each kind that may score."""
+    pungs, chows, pairs, stand_ins = way
+    if not spare:
+        yield way
+        return
+    # With no suit among these tiles, the melds may still be of any one.
+    firsts = {TILES[tile - tile.rank + 1] for tile in tiles if tile not in HONOURS} or _ONES
+    if spare == 2 and not pairs:
+        for face in sorted({*firsts, *HONOURS, *chows[:1]}):
+            yield pungs, chows, (face,), (*stand_ins, face, face)
+    elif spare == 3:
+        for face in sorted(firsts | HONOURS):
+            yield (*pungs, face), chows, pairs, (*stand_ins, face, face, face)
+        for start in sorted(firsts.union(*(_chows_holding(pair)[:1] for pair in pairs))):
+            yield pungs, (*chows, start), pairs, stand_ins + TILES[start : start + 3]

@@ -1,0 +1,78 @@
+"""Cuts the reader's input from a photo."""
+
+import cv2
+import numpy as np
+
+from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.boxes import row_steps
+from sikwu.vision.image.resize import resized
+from sikwu.vision.runtime import CROP_MARGIN, CROP_SIDE
+
+BEYOND_FRAME = (114, 114, 114)
+
+_LEAST_SLANT = np.radians(11)
+
+
+def boxed_crop(pixels: Pixels, xyxy: Floats) -> Pixels:
+    x0, y0, x1, y1 = xyxy.tolist()
+    across, down = CROP_MARGIN * (x1 - x0) + 0.5, CROP_MARGIN * (y1 - y0) + 0.5
+    x0, y0, x1, y1 = round(x0 - across), round(y0 - down), round(x1 + across), round(y1 + down)
+    height, width = pixels.shape[:2]
+    beyond = (max(-y0, 0), max(y1 - height, 0), max(-x0, 0), max(x1 - width, 0))
+    inside = pixels[max(y0, 0) : y1, max(x0, 0) : x1]
+    padded = cv2.copyMakeBorder(inside, *beyond, cv2.BORDER_CONSTANT, value=BEYOND_FRAME)
+    return resized(padded, (CROP_SIDE, CROP_SIDE))
+
+
+def is_inked(crop: Pixels) -> bool:
+    face = _face(crop)
+    return bool(face.std() > 0.06 * face.mean() + 1)
+
+
+def sharpness(crop: Pixels) -> float:
+    """Fine detail as a share of the contrast."""
+    face = _face(crop)
+    return float((face - cv2.GaussianBlur(face, (0, 0), 1.5)).std() / (face.std() + 2))
+
+
+def stands_out(pixels: Pixels, xyxy: Floats) -> bool:
+    """Whether a box differs in colour from most of what lies off its corners, beyond its row."""
+    centre, extent = (xyxy[:2] + xyxy[2:]) / 2, xyxy[2:] - xyxy[:2]
+    spots = centre + extent * np.array([[0, 0], [-0.6, -1], [0.6, -1], [-0.6, 1], [0.6, 1]])
+    own, *around = (
+        np.array(cv2.mean(pixels[max(y - 3, 0) : y + 4, max(x - 3, 0) : x + 4]))
+        for x, y in np.clip(spots, 0, np.subtract(pixels.shape[1::-1], 1)).astype(int)
+    )
+    return sum(np.abs(own - other).max() < 6 + 0.08 * own.max() for other in around) < 2
+
+
+def _face(crop: Pixels) -> Pixels:
+    return cv2.cvtColor(crop[10:-10, 10:-10], cv2.COLOR_RGB2GRAY).astype(np.float32)
+
+
+def tile_crops(pixels: Pixels, xyxy: Floats) -> Pixels:
+    """A face in a slanting row is set square, as its box would be half full of neighbours."""
+    steps = row_steps(xyxy)
+    slanting = np.abs(np.angle(steps**4)) > 4 * _LEAST_SLANT
+    crops = (
+        _straightened_crop(pixels, box, step) if slants else boxed_crop(pixels, box)
+        for box, step, slants in zip(xyxy, steps, slanting, strict=True)
+    )
+    return np.stack(list(crops))
+
+
+def _straightened_crop(pixels: Pixels, box: Floats, step: complex) -> Pixels:
+    along = np.array([step.real, step.imag])
+    # The face is a parallelogram that fills its box, so one edge and the box give the other edge.
+    rest = 1.05 * (box[2:] - box[:2]) - np.abs(along)
+    across = rest * np.sign([-along[1], along[0]])
+    if rest.min() < 0 or not 0.5 < np.linalg.norm(across) / np.linalg.norm(along) < 1.9:
+        return boxed_crop(pixels, box)
+    side = 2 * CROP_SIDE
+    edges = np.column_stack([along, across]) * (1 + 2 * CROP_MARGIN) / side
+    matrix = np.column_stack([edges, (box[:2] + box[2:]) / 2 - edges.sum(1) * (side - 1) / 2 - 0.5])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return resized(
+        cv2.warpAffine(pixels, matrix, (side, side), flags=flags, borderValue=BEYOND_FRAME),
+        (CROP_SIDE, CROP_SIDE),
+    )

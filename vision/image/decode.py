@@ -1,0 +1,138 @@
+"""Turns a photo's bytes into upright RGB pixels."""
+
+import io
+import math
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from sikwu.scoring import InputError
+from sikwu.vision.arrays import Pixels
+from sikwu.vision.image.metadata import stripped
+
+MAX_PIXELS = 210_000_000
+MAX_WHOLE_PIXELS = 65_000_000  # for all but a plain JPEG, which alone never needs every pixel in memory
+WORKING_SIDE = 800
+
+_SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".heic", ".heif", ".hif", ".avif")
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
+_TURNS = {  # what each EXIF orientation needs
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_SIDEWAYS = [_TURNS[orientation] for orientation in (5, 6, 7, 8)]
+_LARGE_PIXELS, _one_large_at_a_time = 16_000_000, threading.Lock()
+
+pillow_heif.register_heif_opener()
+# Pillow's own guard would warn at 108 MP and refuse 200 MP, both of which phones send.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # complaints about odd EXIF
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """Upright pixels, perhaps reduced, and the size of the upright original."""
+
+    pixels: Pixels
+    width: int
+    height: int
+
+    @property
+    def reduction(self) -> float:
+        """Pixels of the original to one pixel here."""
+        return float(self.width / self.pixels.shape[1])
+
+
+def is_photo(path: Path) -> bool:
+    """By its name. macOS leaves a hidden `._` file beside each photo that it copies."""
+    return path.suffix.lower() in _SUFFIXES and not path.name.startswith("._")
+
+
+def decode(data: bytes, long_side: int = WORKING_SIDE, *, spare: int = 1) -> Photo:
+    """Decodes at the cheapest reduction that keeps the longer side at least `long_side`.
+
+    A format that must be decoded whole keeps `spare` times that, as coming back for more would cost as much.
+    """
+    image, width, height = upright(data, long_side, spare)
+    return Photo(np.asarray(image), width, height)
+
+
+def upright(data: bytes, long_side: int, spare: int = 1) -> tuple[Image.Image, int, int]:
+    """`decode`, as a Pillow image and the original's width and height."""
+    with opened(data) as image:
+        width, height = image.size
+        whole = not is_plain_jpeg(image)
+        if width * height > (MAX_WHOLE_PIXELS if whole else MAX_PIXELS):
+            raise _too_large()
+        long_side *= spare if whole else 1
+        share = long_side / max(width, height)
+        image.draft("RGB", (math.ceil(width * share), math.ceil(height * share)))
+        with _one_large_at_a_time if whole and width * height > _LARGE_PIXELS else nullcontext():
+            image.load()
+            turn = turn_needed(image)
+            reduced = _as_rgb(image, max(max(image.size) // long_side, 1))
+            if reduced is not image:
+                image.close()
+        turned = reduced if turn is None else reduced.transpose(turn)
+        return (turned, height, width) if turn in _SIDEWAYS else (turned, width, height)
+
+
+def is_plain_jpeg(image: Image.Image) -> bool:
+    return image.format == "JPEG" and "progressive" not in image.info
+
+
+def turn_needed(image: Image.Image) -> Image.Transpose | None:
+    """A photo whose orientation cannot be read is taken as it is stored."""
+    try:
+        return _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # Pillow reports odd EXIF with many exception types
+        return None
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[Image.Image]:
+    """Whatever goes wrong while it is open is put down to the file."""
+    try:
+        bare = stripped(data)
+        image = Image.open(io.BytesIO(bare.data), formats=_FORMATS)
+        image.info.update(bare.tags.items())
+        yield image
+    except InputError:
+        raise
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
+        raise _too_large() from error
+    except UnidentifiedImageError as error:
+        raise InputError("not_a_photo", "The file is not a JPEG, PNG, WebP, HEIC or AVIF photo.") from error
+    except Exception as error:  # each codec reports damage with its own exception types
+        raise InputError("damaged_photo", "The photo is damaged or cut short. Send it again.") from error
+
+
+def _too_large() -> InputError:
+    plain, whole = MAX_PIXELS // 10**6, MAX_WHOLE_PIXELS // 10**6
+    message = (
+        f"The photo has too many pixels. The limit is {plain} million for a plain JPEG, otherwise {whole}."
+    )
+    return InputError("photo_too_large", message)
+
+
+def _as_rgb(image: Image.Image, factor: int) -> Image.Image:
+    if image.mode == "I;16":  # `convert` would clip these to white
+        image = image.point(lambda value: value / 257).convert("L")
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    image = image.reduce(factor) if factor > 1 else image
+    if mode == "RGBA":  # hidden pixels may hold anything
+        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+    return image

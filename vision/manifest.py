@@ -1,0 +1,56 @@
+"""A model folder's `model.json`: its format, and what its files hold."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from sikwu.scoring import InputError
+from sikwu.scoring.core.tiles import TILES
+
+MANIFEST = "model.json"
+FORMAT = 2  # format 1 records nothing but its number, and its `.pt` files are bare weights
+
+FINDER_CLASSES = ("face_up", "face_down")
+READER_CLASSES = (*map(str, TILES), "not_a_tile")
+
+
+def write_manifest(folder: Path, sides: dict[str, int]) -> None:
+    """`sides` are the networks' input sizes."""
+    manifest = {
+        "format": FORMAT,
+        "classes": {"finder": FINDER_CLASSES, "reader": READER_CLASSES},
+        "input_sizes": sides,
+        "sha256": {
+            f"{name}{suffix}": _digest(folder / f"{name}{suffix}")
+            for name in sides
+            for suffix in (".onnx", ".pt")
+        },
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
+
+
+def verified(folder: Path, name: str) -> Path:
+    """The path of one of the folder's files, which must be the one that the manifest records."""
+    path = folder / name
+    try:
+        manifest: Any = json.loads((folder / MANIFEST).read_bytes())
+        found = manifest["format"]
+        wanted = manifest["sha256"][name] if found == FORMAT else None
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            "bad_models", f"{folder} is no model folder: it lacks a sound {MANIFEST}."
+        ) from error
+    if found not in (1, FORMAT):
+        raise InputError(
+            "bad_models", f"{folder} has model format {found}; this release reads formats 1 and {FORMAT}."
+        )
+    if not path.is_file() or (wanted and wanted != _digest(path)):
+        raise InputError(
+            "bad_models", f"{path} is missing, damaged, or not the file that {MANIFEST} records."
+        )
+    return path
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

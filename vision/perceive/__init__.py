@@ -1,0 +1,1 @@
+"""From pixels to detections: finding tiles and reading their faces."""

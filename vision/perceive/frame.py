@@ -1,0 +1,75 @@
+"""The view in which tiles are found and arranged: the photo, turned so that its rows run square."""
+
+import cmath
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.boxes import row_steps
+from sikwu.vision.detection import Box
+from sikwu.vision.image.crops import BEYOND_FRAME
+from sikwu.vision.image.decode import Photo
+
+_LEAST_SLANT = math.radians(13)
+_LEAST_IN_ROWS = 5
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Lengths are in the upright original's pixels. The view just holds the turned photo."""
+
+    width: int
+    height: int
+    slant: float = 0  # of the rows in the photo, in radians
+
+    @cached_property
+    def size(self) -> complex:
+        return self._spread(complex(self.width, self.height))
+
+    def in_photo(self, point: complex) -> complex:
+        return (point - self.size / 2) * cmath.rect(1, self.slant) + complex(self.width, self.height) / 2
+
+    def holds(self, point: complex) -> bool:
+        seen = self.in_photo(point)
+        return 0 < seen.real < self.width and 0 < seen.imag < self.height
+
+    def box_in_photo(self, box: Box) -> tuple[int, int, int, int]:
+        low, high = complex(*box[:2]), complex(*box[2:])
+        # A face's corners are round, so a turned one needs a little less than its whole rectangle.
+        half = self._spread(high - low) / 2 * (1 - 0.08 * abs(math.sin(2 * self.slant)))
+        low, high = (self.in_photo((low + high) / 2) + way * half for way in (-1, 1))
+        x0, x1 = (min(max(round(x), 0), self.width) for x in (low.real, high.real))
+        y0, y1 = (min(max(round(y), 0), self.height) for y in (low.imag, high.imag))
+        return x0, y0, x1, y1
+
+    def view(self, photo: Photo) -> Pixels:
+        """At the photo's own reduction."""
+        if not self.slant:
+            return photo.pixels
+        turn, origin, size = (
+            cmath.rect(1, self.slant),
+            self.in_photo(0j) / photo.reduction,
+            self.size / photo.reduction,
+        )
+        matrix = np.array([[turn.real, -turn.imag, origin.real], [turn.imag, turn.real, origin.imag]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(
+            photo.pixels, matrix, (round(size.real), round(size.imag)), flags=flags, borderValue=BEYOND_FRAME
+        )
+
+    def _spread(self, extent: complex) -> complex:
+        cosine, sine = abs(math.cos(self.slant)), abs(math.sin(self.slant))
+        return complex(extent.real * cosine + extent.imag * sine, extent.real * sine + extent.imag * cosine)
+
+
+def slant_of_rows(xyxy: Floats) -> float:
+    """From -45 to 45 degrees, or 0 where the rows are nearly square or there are none."""
+    steps = row_steps(xyxy)
+    if np.count_nonzero(steps) < _LEAST_IN_ROWS:
+        return 0
+    slant = float(np.angle((np.abs(steps) ** 2 * np.exp(4j * np.angle(steps))).sum())) / 4
+    return slant if abs(slant) > _LEAST_SLANT else 0

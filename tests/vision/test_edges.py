@@ -4,10 +4,10 @@ import pytest
 from sikwu.scoring.core.notation import parse_hand
 from sikwu.scoring.core.tiles import TILES
 from sikwu.vision.detection import Detection
+from sikwu.vision.frame import Frame
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.layout.runs import find_runs
 from sikwu.vision.perceive.edges import open_ends
-from sikwu.vision.perceive.frame import Frame
 
 READY, UNREADY, WIN = "23m567p345888s55z", "27m567p345888s55z", "234m567p345888s55z"
 CLOTH, TILE = (30, 110, 60), (235, 230, 215)

@@ -11,10 +11,10 @@ from sikwu.scoring import house_rules
 from sikwu.scoring.core.notation import format_hand, parse_hand
 from sikwu.scoring.core.tiles import TILE_BY_CODE, TILES
 from sikwu.vision.detection import Detection
+from sikwu.vision.frame import Frame
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.layout.play import ANY_PLAY, Play
 from sikwu.vision.layout.runs import find_runs
-from sikwu.vision.perceive.frame import Frame
 from sikwu.vision.perceive.gaps import mended_runs
 
 WIDTH, LENGTH, FRAME = 40, 54, 4000

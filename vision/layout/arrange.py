@@ -6,6 +6,7 @@ from sikwu.scoring.core.hand import WINNING_SIZE
 from sikwu.scoring.core.notation import format_hand
 from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.detection import Detection
+from sikwu.vision.frame import Frame
 from sikwu.vision.layout import doubts
 from sikwu.vision.layout.exposure import layouts
 from sikwu.vision.layout.membership import membership_doubts
@@ -13,7 +14,6 @@ from sikwu.vision.layout.play import ANY_PLAY, Play
 from sikwu.vision.layout.runs import Run
 from sikwu.vision.layout.search import search
 from sikwu.vision.layout.selection import Selection
-from sikwu.vision.perceive.frame import Frame
 from sikwu.vision.reading import FACE_DOWN, Alternative, Doubt, DoubtKind, Reading, ReadTile, Role
 
 

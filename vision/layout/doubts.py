@@ -8,9 +8,9 @@ from sikwu.scoring.core.hand import WINNING_SIZE
 from sikwu.scoring.core.notation import format_tiles
 from sikwu.scoring.core.tiles import BONUS_TILES, Tile
 from sikwu.vision.detection import Detection
+from sikwu.vision.frame import Frame
 from sikwu.vision.layout.parts import STACKED, stacking
 from sikwu.vision.layout.selection import Selection
-from sikwu.vision.perceive.frame import Frame
 from sikwu.vision.reading import Doubt, DoubtKind
 
 NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the hand, face up and in focus.")

@@ -6,8 +6,8 @@ import numpy as np
 
 from sikwu.vision.arrays import Pixels
 from sikwu.vision.detection import Detection
+from sikwu.vision.frame import Frame
 from sikwu.vision.layout.runs import Run
-from sikwu.vision.perceive.frame import Frame
 
 # Places beyond an end tile's centre, in tile widths: from just past its edge to where a neighbour is found.
 _BEYOND = (0.58, 0.64, 0.72, 0.82, 0.95, 1.1)

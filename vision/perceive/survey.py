@@ -8,13 +8,13 @@ import numpy as np
 from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.detection import Box, Detection
+from sikwu.vision.frame import Frame, slant_of_rows
 from sikwu.vision.image.crops import boxed_crop, is_inked, sharpness, stands_out
 from sikwu.vision.image.decode import Photo, decode
 from sikwu.vision.layout.runs import Run
 from sikwu.vision.perceive.edges import open_ends
 from sikwu.vision.perceive.faces import read_crops, read_faces
 from sikwu.vision.perceive.find import Boxes, find_again, find_tiles
-from sikwu.vision.perceive.frame import Frame, slant_of_rows
 from sikwu.vision.perceive.gaps import mended_runs
 from sikwu.vision.runtime import CROP_SIDE, NOT_A_TILE, Models, Network
 

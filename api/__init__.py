@@ -1,1 +1,1 @@
-"""The ways in: HTTP and the command line. Both are thin callers of `sikwu.vision` and `sikwu.scoring`."""
+"""The ways in. `service` answers requests; HTTP, the command line and the page are its callers."""

@@ -15,6 +15,8 @@ import typer
 from typer import Argument, Option
 
 from sikwu import scoring
+from sikwu.api.service.hands import HandService
+from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, InputError
 from sikwu.scoring.core.facts import described_facts
 from sikwu.scoring.core.result import as_number
@@ -35,7 +37,7 @@ RulesOption = Annotated[str | None, Option(help="hong-kong (the default), guangd
 HouseOption = Annotated[Path | None, Option(help="A TOML file of house rules.")]
 
 
-def _taking_facts(command: Callable[..., None]) -> Callable[..., None]:
+def _with_fact_options(command: Callable[..., None]) -> Callable[..., None]:
     """Shows Typer an option for each fact, in place of `**facts`."""
     parameters = list(inspect.signature(command).parameters.values())[:-1]
     for name, kind, default, text in described_facts():
@@ -50,7 +52,7 @@ def _taking_facts(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @app.command()
-@_taking_facts
+@_with_fact_options
 def score(
     photo_or_hand: Annotated[
         list[str], Argument(help="A photo's path, or a hand such as '234m55p [777z] ...'.")
@@ -64,19 +66,20 @@ def score(
 ) -> None:
     """Score a photo, or a typed hand."""
     text, house = " ".join(photo_or_hand), _house(house_rules, rules)
-    reading = None
+    given, reading = RulesAndFacts(facts=facts), None
     if _names_a_file(text):
-        from sikwu.vision import read
-
-        data = Path(text).expanduser().read_bytes()
-        reading = read(data, models, house_rules=house, joker_indicator=facts["joker_indicator"])
-    elif save:
-        raise InputError("bad_output", "--save needs a photo to mark, but a hand was typed.")
-    result = scoring.score(reading or text, house_rules=house, **facts)
-    if reading and save:
+        from sikwu.api.service.photos import PhotoService
         from sikwu.vision.image.draw import save_marked
 
-        save_marked(data, reading, save)
+        photo = Path(text).expanduser().read_bytes()
+        scored = PhotoService(models, house).score(photo, given)
+        reading, result = scored.reading, scored.score
+        if save:
+            save_marked(photo, reading, save)
+    elif save:
+        raise InputError("bad_output", "--save needs a photo to mark, but a hand was typed.")
+    else:
+        result = HandService(house).score(text, given)
     if as_json:
         _print_json({"reading": asdict(reading), "score": asdict(result)} if reading else asdict(result))
     else:
@@ -100,7 +103,7 @@ def _print_json(body: object) -> None:
 
 
 def _names_a_file(text: str) -> bool:
-    """No hand holds a dot or a slash, so a mistyped path is reported as a missing file."""
+    """Notation has no dots or slashes, so text with one is a path, even if the file is missing."""
     return bool(re.search(r"[./\\]", text)) or os.path.isfile(text)  # noqa: PTH113 - Path raises on long names
 
 
@@ -120,9 +123,8 @@ def list_rules(
 ) -> None:
     """List a system's patterns and options, with any house rules applied."""
     from sikwu.api.cli.breakdown import print_system
-    from sikwu.scoring.systems.catalogue import catalogue
 
-    listed = catalogue(_house(house_rules, rules))
+    listed = HandService(_house(house_rules, rules)).rules()
     if as_json:
         _print_json(asdict(listed))
     else:
@@ -136,9 +138,10 @@ def table(
 ) -> None:
     """Show the dealer, the winds and the balances of a game."""
     from sikwu.api.cli.breakdown import print_table
-    from sikwu.api.games import read_game
+    from sikwu.api.cli.game_file import read_game
 
-    played = read_game(game)
+    recorded = read_game(game)
+    played = HandService().table(recorded.players, recorded.results)
     _print_json(asdict(played)) if as_json else print_table(played)
 
 

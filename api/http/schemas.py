@@ -6,11 +6,9 @@ from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
 
 from sikwu.api.http.fields import is_blank, parse_json
-from sikwu.scoring import HouseRules, InputError, Score
+from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring.core.facts import Facts, described_facts
 from sikwu.scoring.scorer import MOST_LAYOUTS
-from sikwu.scoring.systems.house import keyed, overlaid
-from sikwu.vision import Reading
 
 _Notation = Annotated[
     str, Field(description="The hand in notation.", examples=["234m55z [777z] [123m] [999m]"])
@@ -22,7 +20,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Ruled(_Strict):
+class _WithRules(_Strict):
     rules: Annotated[str | None, Field(description="The rule system: hong-kong, guangdong or classical.")] = (
         None
     )
@@ -49,32 +47,19 @@ class Ruled(_Strict):
         try:
             return parse_json(given) if isinstance(given, str) else given
         except (ValueError, RecursionError):
-            return given  # and is refused as no object
+            return given  # Pydantic then refuses it, as it is not an object
 
-    def played(self, usual: HouseRules) -> HouseRules:
-        """This request's rules, on top of the server's. A fact may overrule only the server's."""
-        played = overlaid(usual, self.house_rules, self.rules)
-        flowers = self.facts().get("flowers")
-        if (
-            flowers is not None
-            and "flowers" in keyed(self.house_rules or {}, "House rules")
-            and played.options["flowers"] is (not flowers)
-        ):
-            raise InputError(
-                "bad_fact", "`flowers` is given one way as a fact, and another in `house_rules`."
-            )
-        return played
-
-    def facts(self) -> Any:
-        return {name: value for name, value in vars(self).items() if name in Facts.__annotations__}
+    def given(self) -> RulesAndFacts:
+        facts = {name: value for name, value in vars(self).items() if name in Facts.__annotations__}
+        return RulesAndFacts(self.rules, self.house_rules, facts)
 
 
 if TYPE_CHECKING:
-    _WithFacts = Ruled
+    _WithFacts = _WithRules
 else:
     _WithFacts = create_model(
         "Facts",
-        __base__=Ruled,
+        __base__=_WithRules,
         **{name: (kind, Field(default, description=text)) for name, kind, default, text in described_facts()},
     )
 
@@ -94,7 +79,7 @@ class PhotoRequest(_WithFacts):
     photo: UploadFile
 
 
-class ReadRequest(Ruled):
+class ReadRequest(_WithRules):
     photo: UploadFile
     joker_indicator: str | None = None
 
@@ -105,11 +90,6 @@ class GroupsRequest(_Strict):
 
 class NoFields(_Strict):
     pass
-
-
-class ScoredPhoto(BaseModel):
-    reading: Reading
-    score: Score
 
 
 class Health(BaseModel):

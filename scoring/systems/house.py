@@ -34,7 +34,7 @@ def house_rules(given: Mapping[str, Any] | HouseRules | None = None, rules: str 
         return _standard(rules or HONG_KONG.id)
     if isinstance(given, HouseRules):
         return _agreeing(given, rules)
-    settings = keyed(given, "House rules")
+    settings = with_folded_keys(given, "House rules")
     if not settings:
         return _standard(rules or HONG_KONG.id)
     if not isinstance(version := settings.pop("format", FORMAT), int | float) or version != FORMAT:
@@ -58,14 +58,16 @@ def load_house_rules(path: str | PathLike[str], rules: str | None = None) -> Hou
         raise _error(f"{path}: {error}") from error
 
 
-def overlaid(base: HouseRules, given: Mapping[str, Any] | None, rules: str | None) -> HouseRules:
+def with_overrides(base: HouseRules, given: Mapping[str, Any] | None, rules: str | None) -> HouseRules:
     """`given` on top of `base`, which counts only for its own system."""
-    settings = keyed(given or {}, "House rules")
+    settings = with_folded_keys(given or {}, "House rules")
     if system_named(_rules_in(settings) or rules or base.system.id) is not base.system:
         return house_rules(settings, rules)
     if not settings:
         return base
-    values = keyed(base.given.get("values", {}), "`values`") | keyed(settings.get("values", {}), "`values`")
+    values = with_folded_keys(base.given.get("values", {}), "`values`") | with_folded_keys(
+        settings.get("values", {}), "`values`"
+    )
     return house_rules({**base.given, **settings, "values": values, "rules": base.system.id}, rules)
 
 
@@ -97,7 +99,7 @@ def _applied(system: RuleSystem, settings: dict[str, Any]) -> HouseRules:
     known = {option.id: option for option in system.options}
     for key in settings.keys() - known.keys() - {"values"}:
         raise _error(f"{system.id} has no option {key!r}. {_hint(key, system)}")
-    values = _values(system, keyed(settings.get("values", {}), "`values`"))
+    values = _values(system, with_folded_keys(settings.get("values", {}), "`values`"))
     # Giving an extra pattern a value is asking for it.
     options: dict[str, Any] = {
         key: key in values or option.default if option.default is False else option.default
@@ -172,7 +174,7 @@ def _number(key: str, given: Any, least: int | Decimal, most: int) -> Decimal:
     raise _error(f"`{key}` must be {kind}, from {least} to {most}, not {shown(given)}.")
 
 
-def keyed(given: Any, what: str) -> dict[str, Any]:
+def with_folded_keys(given: Any, what: str) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise _error(f"{what} must be a table of names and values.")
     folded = {_folded(as_text(key, "name", "bad_house_rules")[:60]): value for key, value in given.items()}

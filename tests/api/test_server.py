@@ -17,6 +17,7 @@ import pytest
 import segno
 
 from sikwu.api.http import app, limits, serving
+from sikwu.api.service import photos
 
 OPENING = b'--b\r\nContent-Disposition: form-data; name="photo"; filename="a"\r\n\r\n'
 CLOSING = b"\r\n--b--\r\n"
@@ -93,8 +94,8 @@ def test_a_stalled_upload_is_given_up(monkeypatch):
 
 
 def test_overload_gets_503_while_typed_hands_go_on(monkeypatch, bare_table):
-    release, read = threading.Event(), app.read
-    monkeypatch.setattr(app, "read", lambda *given, **named: release.wait(30) and read(*given, **named))
+    release, read = threading.Event(), photos.read
+    monkeypatch.setattr(photos, "read", lambda *given, **named: release.wait(30) and read(*given, **named))
     monkeypatch.setattr(limits, "MOST_WAITING", 3)
 
     async def requests(client):
@@ -112,13 +113,13 @@ def test_overload_gets_503_while_typed_hands_go_on(monkeypatch, bare_table):
 
 
 def test_a_client_that_has_gone_gives_up_its_place_and_costs_no_work(monkeypatch, bare_table):
-    started, release, read, calls = threading.Event(), threading.Event(), app.read, []
+    started, release, read, calls = threading.Event(), threading.Event(), photos.read, []
 
     def held(*given, **named):
         calls.append(started.set())
         return release.wait(30) and read(*given, **named)
 
-    monkeypatch.setattr(app, "read", held)
+    monkeypatch.setattr(photos, "read", held)
     monkeypatch.setattr(limits, "MOST_WAITING", 1)
     service = app.create_app(cores=1)
 
@@ -158,8 +159,8 @@ def test_too_many_bytes_in_hand_get_503_and_are_then_freed(monkeypatch, bare_tab
     monkeypatch.setattr(limits, "MAX_BYTES_IN_HAND", 3 * 10**6)
 
     async def requests(client):
-        photos = [bare_table + bytes(megabytes * 10**6) for megabytes in (4, 2, 2)]
-        return [(await client.post("/v1/read", files={"photo": photo})).status_code for photo in photos]
+        bodies = [bare_table + bytes(megabytes * 10**6) for megabytes in (4, 2, 2)]
+        return [(await client.post("/v1/read", files={"photo": photo})).status_code for photo in bodies]
 
     assert in_process(requests) == [503, 200, 200]
 

@@ -1,0 +1,35 @@
+"""Answers the requests that have no photo."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sikwu.api.service.request import RulesAndFacts
+from sikwu.scoring import HouseRules, Result, Score, Table, house_rules, score, table
+from sikwu.scoring.core.groups import Grouping, grouping
+from sikwu.scoring.systems.catalogue import Catalogue, catalogue
+
+
+class _EarlierReading(NamedTuple):
+    layouts: Sequence[str]
+    winning_tile: None = None
+
+
+class HandService:
+    """`house` gives the default system, and that system's default options."""
+
+    def __init__(self, house: HouseRules | None = None) -> None:
+        self._default = house_rules(house)
+
+    def score(self, hand: str, given: RulesAndFacts, layouts: Sequence[str] | None = None) -> Score:
+        """`layouts` marks the hand as read from a photo, and lists the other ways its sets may lie."""
+        scored = hand if layouts is None else _EarlierReading([hand, *layouts])
+        return score(scored, house_rules=given.house(self._default), **given.facts)
+
+    def groups(self, hand: str) -> Grouping:
+        return grouping(hand)
+
+    def table(self, players: Sequence[str], results: Sequence[Result]) -> Table:
+        return table(players, results)
+
+    def rules(self) -> Catalogue:
+        return catalogue(self._default)

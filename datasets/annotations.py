@@ -10,15 +10,15 @@ import numpy as np
 from sikwu.datasets.labels import Kind, Label, LabelledPhoto, corners_of
 from sikwu.scoring import InputError
 from sikwu.scoring.core.notation import parse_tile, tidy
-from sikwu.scoring.core.tiles import Tile
+from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision.boxes import overlaps
+from sikwu.vision.detections import Detections
 from sikwu.vision.image.decode import decode
-from sikwu.vision.perceive.survey import Survey
 
 Meaning = tuple[Kind, Tile | None]
 
 _SAME_TILE = 0.5  # overlap
-_LEAST_PRESENCE = 0.5
+LABELLED_PRESENCE = 0.5
 _LEARNING_SIDE = 1000
 
 
@@ -79,19 +79,20 @@ def checked_box(xyxy: Sequence[float], size: Sequence[float], meant: Meaning, wh
     )
 
 
-def boxes_of(seen: Survey) -> tuple[Box, ...]:
-    """Every face-up tile, in reading order."""
+def boxes_of(seen: Detections) -> tuple[Box, ...]:
+    """Every tile whose face can be read, from left to right."""
     size = (seen.frame.width, seen.frame.height) * 2
+    tiles = seen[seen.readable & (seen.presence > LABELLED_PRESENCE)]
     found = [
         Box(
-            tuple(edge / side for edge, side in zip(seen.frame.box_in_photo(one.box), size, strict=True)),
-            one.tile,
-            confidence=round(one.presence * one.faces[one.tile], 3),
+            tuple(edge / side for edge, side in zip(seen.frame.box_in_photo(box), size, strict=True)),
+            TILES[faces.argmax()],
+            confidence=round(float(presence * faces.max()), 3),
         )
-        for one in seen.detections
-        if one.tile is not None and one.presence > _LEAST_PRESENCE
+        for box, presence, faces in zip(tiles.xyxy.tolist(), tiles.presence, tiles.faces, strict=True)
     ]
-    return tuple(box for box in found if box.xyxy[2] > box.xyxy[0] and box.xyxy[3] > box.xyxy[1])
+    sound = (box for box in found if box.xyxy[2] > box.xyxy[0] and box.xyxy[3] > box.xyxy[1])
+    return tuple(sorted(sound, key=lambda box: box.xyxy))
 
 
 def paired(labels: tuple[Box, ...], found: tuple[Box, ...]) -> list[tuple[Box | None, Box | None]]:

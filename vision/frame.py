@@ -2,17 +2,14 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 
-from sikwu.vision.arrays import Floats, Pixels
+from sikwu.vision.arrays import Floats
 from sikwu.vision.boxes import row_steps
-from sikwu.vision.detection import Box
-from sikwu.vision.image.crops import BEYOND_FRAME
-from sikwu.vision.image.decode import Photo
 
 _LEAST_SLANT = math.radians(13)
 _LEAST_IN_ROWS = 5
@@ -37,7 +34,7 @@ class Frame:
         seen = self.in_photo(point)
         return 0 < seen.real < self.width and 0 < seen.imag < self.height
 
-    def box_in_photo(self, box: Box) -> tuple[int, int, int, int]:
+    def box_in_photo(self, box: Sequence[float]) -> tuple[int, int, int, int]:
         low, high = complex(*box[:2]), complex(*box[2:])
         # A face's corners are round, so a turned one needs a little less than its whole rectangle.
         half = self._spread(high - low) / 2 * (1 - 0.08 * abs(math.sin(2 * self.slant)))
@@ -45,21 +42,6 @@ class Frame:
         x0, x1 = (min(max(round(x), 0), self.width) for x in (low.real, high.real))
         y0, y1 = (min(max(round(y), 0), self.height) for y in (low.imag, high.imag))
         return x0, y0, x1, y1
-
-    def view(self, photo: Photo) -> Pixels:
-        """At the photo's own reduction."""
-        if not self.slant:
-            return photo.pixels
-        turn, origin, size = (
-            cmath.rect(1, self.slant),
-            self.in_photo(0j) / photo.reduction,
-            self.size / photo.reduction,
-        )
-        matrix = np.array([[turn.real, -turn.imag, origin.real], [turn.imag, turn.real, origin.imag]])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(
-            photo.pixels, matrix, (round(size.real), round(size.imag)), flags=flags, borderValue=BEYOND_FRAME
-        )
 
     def _spread(self, extent: complex) -> complex:
         cosine, sine = abs(math.cos(self.slant)), abs(math.sin(self.slant))

@@ -11,12 +11,16 @@ from sikwu.scoring.core.tiles import TILES
 MANIFEST = "model.json"
 FORMAT = 2  # format 1 records nothing but its number, and its `.pt` files are bare weights
 
+FINDER_SIDE, FINDER_STEP = 512, 16  # its input's usual longer side, and what both sides are a multiple of
+CROP_SIDE = 64
+CROP_MARGIN = 0.1  # of the box, on each side
+NOT_A_TILE = len(TILES)
 FINDER_CLASSES = ("face_up", "face_down")
 READER_CLASSES = (*map(str, TILES), "not_a_tile")
 
 
-def write_manifest(folder: Path, sides: dict[str, int]) -> None:
-    """`sides` are the networks' input sizes."""
+def write_manifest(folder: Path) -> None:
+    sides = {"finder": FINDER_SIDE, "reader": CROP_SIDE}
     manifest = {
         "format": FORMAT,
         "classes": {"finder": FINDER_CLASSES, "reader": READER_CLASSES},

@@ -9,9 +9,11 @@ from sikwu.scoring import house_rules as validated
 from sikwu.scoring.core.arguments import as_path
 from sikwu.scoring.scorer import understood
 from sikwu.scoring.systems.guangdong import GUANGDONG
+from sikwu.vision.detection import Detection
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.layout.play import ANY_PLAY, Play
-from sikwu.vision.perceive.survey import survey
+from sikwu.vision.layout.runs import find_runs
+from sikwu.vision.perceive.detect import detect
 from sikwu.vision.reading import Reading
 from sikwu.vision.runtime import SHIPPED, Models, load_models
 
@@ -36,8 +38,10 @@ def read(
         data = as_path(photo, "photo", "not_a_photo", "a path or a file's bytes").read_bytes()
     if not isinstance(models, Models):
         models = load_models(SHIPPED if models is None else as_path(models, "models", "bad_models"))
-    seen = survey(data, models)
-    return arrange(seen.runs, seen.frame, play, blurred=seen.blurred, open_ends=seen.open_ends)
+    seen = detect(data, models)
+    rows = zip(seen.xyxy.tolist(), seen.presence.tolist(), seen.faces.tolist(), strict=True)
+    tiles = [Detection(tuple(box), presence, tuple(faces) * any(faces)) for box, presence, faces in rows]
+    return arrange(find_runs(tiles), seen.frame, play)
 
 
 def _play(

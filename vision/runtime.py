@@ -1,18 +1,16 @@
 """The one wrapper round onnxruntime."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from sikwu.scoring import InputError
-from sikwu.scoring.core.tiles import TILES
+from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.cores import CORES
 from sikwu.vision.manifest import verified
+from sikwu.vision.perceive.asking import Asking, T
 
 # onnxruntime reports to its maker unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -20,11 +18,6 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
 SHIPPED = Path(__file__).parents[1] / "models" / "weights"
-
-FINDER_STEP = 16  # the finder's input is a multiple of this each way
-CROP_SIDE = 64
-CROP_MARGIN = 0.1  # of the box, on each side
-NOT_A_TILE = len(TILES)
 
 
 class Network:
@@ -40,15 +33,25 @@ class Network:
         except Exception as error:  # onnxruntime's errors share no base class
             raise InputError("bad_models", f"The model file {path} is missing or damaged.") from error
 
-    def __call__(self, images: NDArray[Any]) -> NDArray[np.float32]:
-        output: NDArray[np.float32] = self._session.run(["output"], {"images": images})[0]
-        return output
+    def answer(self, images: Pixels, outputs: Sequence[str] = ("output",)) -> list[Floats]:
+        answers: list[Floats] = self._session.run(outputs, {"images": images})
+        return answers
 
 
 @dataclass(frozen=True)
 class Models:
     finder: Network  # gives batch x (centre x, centre y, width, height, face up, face down) x places
     reader: Network  # gives batch x probabilities of each tile, then of NOT_A_TILE
+
+    def run(self, steps: Asking[T]) -> T:
+        try:
+            question = next(steps)
+            while True:
+                network = self.finder if question.network == "finder" else self.reader
+                question = steps.send(network.answer(question.images, question.outputs))
+        except StopIteration as finished:
+            result: T = finished.value
+            return result
 
 
 @cache

@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from sikwu.datasets.annotations import Annotated, Box, boxes_of
+from sikwu.datasets.annotations import LABELLED_PRESENCE, Annotated, Box, boxes_of
 from sikwu.datasets.batch import ledger as ledgers
 from sikwu.datasets.batch.compare import Comparison, compare
 from sikwu.datasets.batch.copies import clean_copy
@@ -25,10 +25,11 @@ from sikwu.datasets.formats import FORMATS, read_labelled
 from sikwu.scoring import HouseRules, InputError
 from sikwu.vision.arrays import Pixels
 from sikwu.vision.cores import CORES
+from sikwu.vision.detections import Detections
 from sikwu.vision.image.crops import boxed_crop
-from sikwu.vision.image.decode import is_photo
+from sikwu.vision.image.decode import decode, is_photo
 from sikwu.vision.image.resize import resized
-from sikwu.vision.perceive.survey import Survey, survey
+from sikwu.vision.perceive.detect import perceive
 from sikwu.vision.runtime import SHIPPED, load_models
 
 _CHECKPOINT_SECONDS = 1
@@ -143,19 +144,19 @@ def _label_one(models: Path, job: tuple[Path, Path]) -> Labelled:
     data = source.read_bytes()
     copy = clean_copy(data)
     # The copy is what is read, so the labels fit the very pixels that a tool will show.
-    seen = survey(copy, load_models(models, 1), square_rows=False)
+    decoded = decode(copy)
+    seen = load_models(models, 1).run(perceive(decoded, square_rows=False))
     replace_file(target, [copy])
-    photo, pixels = (
-        Annotated(target, boxes_of(seen), (seen.frame.width, seen.frame.height)),
-        seen.photo.pixels,
-    )
+    photo, pixels = Annotated(target, boxes_of(seen), (decoded.width, decoded.height)), decoded.pixels
     crops = [_jpeg(boxed_crop(pixels, np.multiply(box.xyxy, pixels.shape[1::-1] * 2))) for box in photo.boxes]
     return Labelled(photo, digest_of(data), _certainty(photo.boxes, seen), _picture(pixels), crops)
 
 
-def _certainty(boxes: tuple[Box, ...], seen: Survey) -> float:
+def _certainty(boxes: tuple[Box, ...], seen: Detections) -> float:
     """That of the photo's weakest call, whether to label something or to leave it out."""
-    left_out = [1 - one.presence for one in seen.detections if one.faces and one.presence <= 0.5]
+    left_out = (
+        1 - seen.presence[seen.face_up & (~seen.readable | (seen.presence <= LABELLED_PRESENCE))]
+    ).tolist()
     return min([box.confidence for box in boxes] + left_out) if boxes else 0
 
 

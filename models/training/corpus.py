@@ -21,8 +21,8 @@ from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Pixels
 from sikwu.vision.boxes import overlaps
 from sikwu.vision.image.decode import is_photo
+from sikwu.vision.perceive.detect import detect
 from sikwu.vision.perceive.find import find_unturned
-from sikwu.vision.perceive.survey import survey
 from sikwu.vision.runtime import Models
 
 _KEPT_ASIDE = 5  # one photo in this many
@@ -93,7 +93,7 @@ def accuracy(photos: list[Annotated], models: Models) -> Accuracy:
     pairs = []
     for photo in photos:
         try:
-            found = boxes_of(survey(photo.image.read_bytes(), models, square_rows=False))
+            found = boxes_of(detect(photo.image.read_bytes(), models, square_rows=False))
         except InputError as error:
             raise InputError("bad_dataset", f"{photo.image}: {error}") from error
         pairs += [pair for pair in paired(photo.boxes, found) if pair[0]]
@@ -104,7 +104,7 @@ def share_found(photos: list[Annotated], models: Models) -> float:
     """By the finder alone: a reader that does not know a design takes some of its tiles for no tile."""
     hits: list[bool] = []
     for photo in map(Annotated.loaded, photos):
-        found = find_unturned(photo.pixels, models.finder).xyxy
+        found = models.run(find_unturned(photo.pixels)).xyxy
         if faces := [label.xyxy for label in photo.labels if label.kind is Kind.FACE]:
             hits += (overlaps(np.array(faces), found).max(1, initial=0) > 0.5).tolist()
     return sum(hits) / max(len(hits), 1)

@@ -15,8 +15,8 @@ from sikwu.models.training.cover import with_finger, with_glare
 from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
 from sikwu.scoring.core.tiles import BONUS_TILES, TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
-from sikwu.vision.image.crops import BEYOND_FRAME
-from sikwu.vision.runtime import CROP_MARGIN, CROP_SIDE, NOT_A_TILE
+from sikwu.vision.image.resize import BEYOND_FRAME
+from sikwu.vision.manifest import CROP_MARGIN, CROP_SIDE, NOT_A_TILE
 
 _BATCH, _SCENES_A_BLOCK = 96, 18
 _REAL_FACES, _REAL_DECOYS, _MISPLACED = 0.32, 0.06, 0.016  # shares of the crops; the rest are rendered

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from sikwu.datasets.render.ink import Colour, wobble
 from sikwu.vision.arrays import Floats, Pixels
-from sikwu.vision.image.crops import BEYOND_FRAME
+from sikwu.vision.image.resize import BEYOND_FRAME
 
 
 def random_view(rng: Generator, any_angle: bool, turn: float | None = None) -> Floats:

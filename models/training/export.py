@@ -12,7 +12,7 @@ from onnxruntime.quantization import QuantType, quantize_static
 from torch import Tensor
 
 from sikwu.models.training.networks import Net
-from sikwu.vision.runtime import CROP_SIDE
+from sikwu.vision.manifest import CROP_SIDE
 
 _OUTPUTS = ("dfl", "cv2.0.2", "cv3.0.2")  # the finder's last layers, whose scores 8 bits would coarsen
 _LAYERS = ("Conv", "Relu", "Add", "MaxPool", "Concat", "Resize")

@@ -10,9 +10,7 @@ from torch import Tensor, nn
 from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import ClassificationModel, DetectionModel
 
-from sikwu.vision.manifest import FINDER_CLASSES, READER_CLASSES
-from sikwu.vision.perceive.find import FIRST_SIDE
-from sikwu.vision.runtime import CROP_SIDE
+from sikwu.vision.manifest import CROP_SIDE, FINDER_CLASSES, FINDER_SIDE, READER_CLASSES
 
 Weights = Mapping[str, Tensor]
 
@@ -47,7 +45,7 @@ class Net(nn.Module, ABC):
 
 
 class Finder(Net):
-    name, task, model, classes, side = "finder", "detect", DetectionModel, FINDER_CLASSES, FIRST_SIDE
+    name, task, model, classes, side = "finder", "detect", DetectionModel, FINDER_CLASSES, FINDER_SIDE
     foundation = 2
     free_axes: ClassVar = {
         "images": {0: "batch", 1: "height", 2: "width"},

@@ -11,17 +11,18 @@ from sikwu.datasets.render.ink import FACE_SIZE
 from sikwu.scoring.core.tiles import BONUS_TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import areas, intersections
-from sikwu.vision.image.crops import boxed_crop
+from sikwu.vision.image.crops import boxed_crop, tile_crops
+from sikwu.vision.manifest import NOT_A_TILE
 from sikwu.vision.perceive.faces import read_faces
 from sikwu.vision.perceive.find import Boxes, find_unturned
-from sikwu.vision.runtime import NOT_A_TILE, Models
+from sikwu.vision.runtime import Models
 
 _FOUND, _READ = 0.3, 0.8  # the least scores at which the finder and the reader are believed
 _LEAST_INK_SIDE = 40
 
 
 def repaired(photo: LabelledPhoto, models: Models) -> LabelledPhoto:
-    found = find_unturned(photo.pixels, models.finder)
+    found = models.run(find_unturned(photo.pixels))
     if not photo.labels:
         # The photo is known to hold no face, so whatever looks like one is worth learning from.
         decoys = [Label(Kind.DECOY, corners_of(box)) for box in found.xyxy[found.face_up > found.face_down]]
@@ -29,7 +30,7 @@ def repaired(photo: LabelledPhoto, models: Models) -> LabelledPhoto:
         return replace(photo, labels=(*decoys, *backs, *_backgrounds(photo, np.empty((0, 4)), 6)))
     labels = [_widened(label, found) if label.kind is Kind.MARK else label for label in photo.labels]
     boxes = np.array([label.xyxy for label in labels])
-    readings = read_faces(photo.pixels, boxes, models.reader)
+    readings = models.run(read_faces(tile_crops(photo.pixels, boxes)))
     checked = [
         _checked(label, reading, photo.pixels, models)
         for label, reading in zip(labels, readings, strict=True)
@@ -42,7 +43,9 @@ def without_misfiled(art: Art, models: Models) -> Art:
     """One crop in the wrong folder would be rendered thousands of times."""
     whole = np.array([[0.0, 0, *FACE_SIZE]])
     photographed = {
-        tile: [ink for ink in inks if not _contradicts(read_faces(ink, whole, models.reader)[0], tile)]
+        tile: [
+            ink for ink in inks if not _contradicts(models.run(read_faces(tile_crops(ink, whole)))[0], tile)
+        ]
         for tile, inks in art.photographed.items()
     }
     return replace(art, photographed=photographed)
@@ -78,7 +81,7 @@ def _contradicts(reading: Floats, tile: Tile | None) -> bool:
 def _set_upright(label: Label, pixels: Pixels, models: Models) -> Label:
     """The reader names a bonus tile only when it is upright, which shows which way up this one lies."""
     crop = boxed_crop(pixels, label.xyxy)
-    scores = models.reader(np.stack([np.rot90(crop, turn) for turn in range(4)]))[:, label.tile]
+    scores = models.reader.answer(np.stack([np.rot90(crop, turn) for turn in range(4)]))[0][:, label.tile]
     if scores.max() < _READ or np.sort(scores)[-2] > scores.max() - 0.2:
         return label
     return replace(label, corners=np.roll(label.corners, -scores.argmax(), 0), upright=True)
@@ -104,7 +107,7 @@ def _unlabelled(photo: LabelledPhoto, labelled: Floats, found: Boxes, models: Mo
     free = intersections(found.xyxy, labelled).sum(1) < 0.4 * areas(found.xyxy)
     boxes, scores = found.xyxy[free], found.face_up[free]
     for box, score, reading in zip(
-        boxes, scores, read_faces(photo.pixels, boxes, models.reader), strict=True
+        boxes, scores, models.run(read_faces(tile_crops(photo.pixels, boxes))), strict=True
     ):
         if reading[NOT_A_TILE] < 0.6:
             yield _unsure(box, 2)

@@ -74,7 +74,7 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> tuple[
         if recipe.start and type(net) not in networks:
             shutil.copyfile(recipe.start / f"{net.name}.onnx", out / f"{net.name}.onnx")
             save_checkpoint(net, out)
-    write_manifest(out, {kind.name: kind.side for kind in NETWORKS})
+    write_manifest(out)
     return (before, accuracy(aside, load_models(out))) if before else None
 
 

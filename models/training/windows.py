@@ -14,7 +14,7 @@ from sikwu.models.training.cover import with_finger, with_glare
 from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
 from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
-from sikwu.vision.image.crops import BEYOND_FRAME
+from sikwu.vision.image.resize import BEYOND_FRAME
 from sikwu.vision.perceive.find import FAR_SIDE
 
 _SIDES, _PIXELS_A_BATCH = (FAR_SIDE, 160, 160, 192, 192, 224), 450_000

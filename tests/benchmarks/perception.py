@@ -21,10 +21,12 @@ from sikwu.datasets.formats import yolo
 from sikwu.datasets.labels import Kind
 from sikwu.scoring.core.tiles import BONUS_TILES
 from sikwu.vision import read
+from sikwu.vision.image.crops import tile_crops
 from sikwu.vision.image.decode import decode
+from sikwu.vision.manifest import NOT_A_TILE
+from sikwu.vision.perceive.detect import detect
 from sikwu.vision.perceive.faces import read_faces
-from sikwu.vision.perceive.survey import survey
-from sikwu.vision.runtime import NOT_A_TILE, SHIPPED, load_models
+from sikwu.vision.runtime import SHIPPED, load_models
 
 # Each section yields a measure, the name of a case, and whether the case went right.
 
@@ -34,7 +36,7 @@ def as_jpeg(pixels):
 
 
 def labelled(photo, models):
-    return boxes_of(survey(photo, models, square_rows=False))
+    return boxes_of(detect(photo, models, square_rows=False))
 
 
 @cache
@@ -108,7 +110,9 @@ def val(data, models):
     for one in yolo.read(data / "boxes", "val"):
         series, photo = one.image.stem.split("-")[0], one.loaded()
         pairs = paired(one.boxes, labelled(one.image.read_bytes(), models))
-        readings = read_faces(photo.pixels, np.array([label.xyxy for label in photo.labels]), models.reader)
+        readings = models.run(
+            read_faces(tile_crops(photo.pixels, np.array([label.xyxy for label in photo.labels])))
+        )
         for place, (label, box) in enumerate(pairs):
             name = f"{one.image.stem}/{place}:{label and label.tile}"
             if box:
@@ -158,8 +162,8 @@ def _rendered(data, models, make, seeds):
         rng = np.random.default_rng([seed, 12])
         inks = make(art := unseen_art(data), rng)
         photo, labels = designs.photograph(inks, [*inks], art, rng)
-        readings = read_faces(
-            decode(photo, 4000).pixels, np.array([one.xyxy for one in labels]), models.reader
+        readings = models.run(
+            read_faces(tile_crops(decode(photo, 4000).pixels, np.array([one.xyxy for one in labels])))
         )
         for label, reading in zip(labels, readings, strict=True):
             right = reading[:NOT_A_TILE].argmax() == label.tile

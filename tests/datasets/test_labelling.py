@@ -17,7 +17,7 @@ from sikwu.datasets.batch.run import Batch, label_folder
 from sikwu.datasets.batch.workers import outcomes
 from sikwu.datasets.formats import FORMATS, read_labelled
 from sikwu.scoring import InputError, house_rules
-from sikwu.vision.perceive.survey import survey
+from sikwu.vision.perceive.detect import detect
 from sikwu.vision.runtime import SHIPPED, load_models
 
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
@@ -69,7 +69,7 @@ def contents(folder):
 
 def assert_fits(image, boxes):
     """`boxes` are tile codes with x0, y0, x1, y1 in pixels, and must be what the model sees here."""
-    found = boxes_of(survey(image.read_bytes(), load_models(SHIPPED, 1), square_rows=False))
+    found = boxes_of(detect(image.read_bytes(), load_models(SHIPPED, 1), square_rows=False))
     with Image.open(image) as shown:
         assert (shown.size, dict(shown.getexif())) == ((800, 600), {})
     assert len(found) >= 15

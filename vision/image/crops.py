@@ -5,10 +5,8 @@ import numpy as np
 
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import row_steps
-from sikwu.vision.image.resize import resized
-from sikwu.vision.runtime import CROP_MARGIN, CROP_SIDE
-
-BEYOND_FRAME = (114, 114, 114)
+from sikwu.vision.image.resize import BEYOND_FRAME, resized, warped
+from sikwu.vision.manifest import CROP_MARGIN, CROP_SIDE
 
 _LEAST_SLANT = np.radians(11)
 
@@ -24,32 +22,6 @@ def boxed_crop(pixels: Pixels, xyxy: Floats) -> Pixels:
     return resized(padded, (CROP_SIDE, CROP_SIDE))
 
 
-def is_inked(crop: Pixels) -> bool:
-    face = _face(crop)
-    return bool(face.std() > 0.06 * face.mean() + 1)
-
-
-def sharpness(crop: Pixels) -> float:
-    """Fine detail as a share of the contrast."""
-    face = _face(crop)
-    return float((face - cv2.GaussianBlur(face, (0, 0), 1.5)).std() / (face.std() + 2))
-
-
-def stands_out(pixels: Pixels, xyxy: Floats) -> bool:
-    """Whether a box differs in colour from most of what lies off its corners, beyond its row."""
-    centre, extent = (xyxy[:2] + xyxy[2:]) / 2, xyxy[2:] - xyxy[:2]
-    spots = centre + extent * np.array([[0, 0], [-0.6, -1], [0.6, -1], [-0.6, 1], [0.6, 1]])
-    own, *around = (
-        np.array(cv2.mean(pixels[max(y - 3, 0) : y + 4, max(x - 3, 0) : x + 4]))
-        for x, y in np.clip(spots, 0, np.subtract(pixels.shape[1::-1], 1)).astype(int)
-    )
-    return sum(np.abs(own - other).max() < 6 + 0.08 * own.max() for other in around) < 2
-
-
-def _face(crop: Pixels) -> Pixels:
-    return cv2.cvtColor(crop[10:-10, 10:-10], cv2.COLOR_RGB2GRAY).astype(np.float32)
-
-
 def tile_crops(pixels: Pixels, xyxy: Floats) -> Pixels:
     """A face in a slanting row is set square, as its box would be half full of neighbours."""
     steps = row_steps(xyxy)
@@ -58,7 +30,7 @@ def tile_crops(pixels: Pixels, xyxy: Floats) -> Pixels:
         _straightened_crop(pixels, box, step) if slants else boxed_crop(pixels, box)
         for box, step, slants in zip(xyxy, steps, slanting, strict=True)
     )
-    return np.stack(list(crops))
+    return np.array(list(crops), np.uint8).reshape(-1, CROP_SIDE, CROP_SIDE, 3)
 
 
 def _straightened_crop(pixels: Pixels, box: Floats, step: complex) -> Pixels:
@@ -71,8 +43,4 @@ def _straightened_crop(pixels: Pixels, box: Floats, step: complex) -> Pixels:
     side = 2 * CROP_SIDE
     edges = np.column_stack([along, across]) * (1 + 2 * CROP_MARGIN) / side
     matrix = np.column_stack([edges, (box[:2] + box[2:]) / 2 - edges.sum(1) * (side - 1) / 2 - 0.5])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return resized(
-        cv2.warpAffine(pixels, matrix, (side, side), flags=flags, borderValue=BEYOND_FRAME),
-        (CROP_SIDE, CROP_SIDE),
-    )
+    return resized(warped(pixels, matrix, (side, side)), (CROP_SIDE, CROP_SIDE))

@@ -19,7 +19,7 @@ from sikwu.vision.image.metadata import stripped
 
 MAX_PIXELS = 210_000_000
 MAX_WHOLE_PIXELS = 65_000_000  # for all but a plain JPEG, which alone never needs every pixel in memory
-WORKING_SIDE = 800
+WORKING_SIDE = 1000  # a quarter of a 12 MP photo's
 
 _SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".heic", ".heif", ".hif", ".avif")
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
@@ -60,23 +60,19 @@ def is_photo(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES and not path.name.startswith("._")
 
 
-def decode(data: bytes, long_side: int = WORKING_SIDE, *, spare: int = 1) -> Photo:
-    """Decodes at the cheapest reduction that keeps the longer side at least `long_side`.
-
-    A format that must be decoded whole keeps `spare` times that, as coming back for more would cost as much.
-    """
-    image, width, height = upright(data, long_side, spare)
+def decode(data: bytes, long_side: int = WORKING_SIDE) -> Photo:
+    """Decodes at the cheapest reduction that keeps the longer side at least `long_side`."""
+    image, width, height = upright(data, long_side)
     return Photo(np.asarray(image), width, height)
 
 
-def upright(data: bytes, long_side: int, spare: int = 1) -> tuple[Image.Image, int, int]:
+def upright(data: bytes, long_side: int) -> tuple[Image.Image, int, int]:
     """`decode`, as a Pillow image and the original's width and height."""
     with opened(data) as image:
         width, height = image.size
         whole = not is_plain_jpeg(image)
         if width * height > (MAX_WHOLE_PIXELS if whole else MAX_PIXELS):
             raise _too_large()
-        long_side *= spare if whole else 1
         share = long_side / max(width, height)
         image.draft("RGB", (math.ceil(width * share), math.ceil(height * share)))
         with _one_large_at_a_time if whole and width * height > _LARGE_PIXELS else nullcontext():

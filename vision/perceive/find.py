@@ -1,26 +1,25 @@
 """Finds where the tiles are."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from sikwu.scoring.core.hand import WINNING_SIZE
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import areas, intersections, overlaps
 from sikwu.vision.image.resize import resized
-from sikwu.vision.runtime import FINDER_STEP, Network
+from sikwu.vision.manifest import FINDER_SIDE, FINDER_STEP
+from sikwu.vision.perceive.asking import Asking, Question
 
 MAX_TILES = 200  # a whole set is 144
 
-FIRST_SIDE = 512
 FAR_SIDE = 96  # at which the finder can box a tile that fills the frame
-
-_LARGEST_SIDE = 1280
-_GOOD_TILE_SIDES, _BEST_TILE_SIDE = (23, 58), 34  # in the finder's input, in pixels
-_MOST_VOTES = 15 * MAX_TILES
+_NEAR_SIDE = 1280  # the most that time allows
+_GOOD_TILE_SIDES = (23, 58)  # the sizes in its input, in pixels, on which the finder has had most practice
+_FEW = 4  # clear boxes, which may be only the pips of one tile
 _LEAST_SCORE = 0.08  # low, because the reader has the last word on what is a tile
 _CLEAR_SCORE = 0.5
 _SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps
@@ -28,7 +27,7 @@ _SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps
 
 @dataclass(frozen=True, eq=False)
 class Boxes:
-    """Parallel arrays, strongest first."""
+    """The finder's answer, as parallel arrays, strongest first."""
 
     xyxy: Floats
     face_up: Floats
@@ -40,63 +39,71 @@ class Boxes:
         return self.xyxy[self.face_up > _CLEAR_SCORE]
 
     @cached_property
-    def tile_side(self) -> float | None:
-        """The size of the clear, face-up tiles. It leans to the larger, as the hand is nearest the camera."""
+    def tile_side(self) -> float:
+        """The size of the largest clear tiles, as the hand is nearest the camera. 0 if there are none."""
         sides = np.sort(np.sqrt(areas(self.clear)))
-        return float(np.median(sides[-14:])) if len(sides) else None
-
-    def scaled(self, factor: float) -> "Boxes":
-        """The same boxes in a larger copy of the picture."""
-        return replace(self, xyxy=self.xyxy * factor, zoom=self.zoom / factor)
+        return float(np.median(sides[-WINNING_SIZE:])) if len(sides) else 0
 
 
-def find_tiles(pixels: Pixels, finder: Network) -> Boxes:
-    """Looks once, and again more closely if that finds nothing."""
-    boxes = _look(pixels, FIRST_SIDE, finder)
-    if boxes.tile_side is None:
-        return max(boxes, _look(pixels, 2 * FIRST_SIDE, finder), key=lambda found: found.face_up.sum())
-    return boxes
+def first_look(pixels: Pixels) -> Asking[Boxes]:
+    """At the usual size. If that shows little, also as a close-up, or as tiles that are far away."""
+    boxes = yield from _look(pixels, FINDER_SIDE)
+    if len(boxes.clear) >= _FEW:
+        return boxes
+    close_up = yield from _look(pixels, FAR_SIDE)
+    if close_up.tile_side * close_up.zoom > _GOOD_TILE_SIDES[0]:
+        return close_up
+    if boxes.tile_side:
+        return boxes
+    return max(boxes, (yield from _look(pixels, 2 * FINDER_SIDE)), key=lambda found: found.face_up.sum())
 
 
-def find_again(view: Pixels, first: Boxes, finder: Network, slant: float = 0) -> Boxes:
-    """Looks again if the tiles were small or large, or if `view` has since been turned by `slant`."""
-    if first.tile_side is None:
+def second_look(view: Pixels, first: Boxes, slant: float = 0) -> Asking[Boxes]:
+    """Only if the tiles were small or large, or if `view` has since been turned by `slant`."""
+    least, most = _GOOD_TILE_SIDES
+    if not first.tile_side or (not slant and least <= first.tile_side * first.zoom <= most):
         return first
-    if not slant and _GOOD_TILE_SIDES[0] <= first.tile_side * first.zoom <= _GOOD_TILE_SIDES[1]:
-        return first
-    side = (
-        first.tile_side / (abs(math.cos(slant)) + abs(math.sin(slant))) ** 0.8
-    )  # a slanting tile's box is larger
-    return _look(view, min(max(view.shape) * _BEST_TILE_SIDE / side, _LARGEST_SIDE), finder)
+    side = first.tile_side / (abs(math.cos(slant)) + abs(math.sin(slant)))  # a slanting tile's box is larger
+    wanted = max(view.shape) * math.sqrt(least * most) / side
+    return (yield from _look(view, min(max(wanted, FAR_SIDE), _NEAR_SIDE)))
 
 
-def find_unturned(pixels: Pixels, finder: Network) -> Boxes:
-    """Both looks, on pixels that are neither turned nor decoded again between them."""
-    return find_again(pixels, find_tiles(pixels, finder), finder)
+def find_unturned(pixels: Pixels) -> Asking[Boxes]:
+    return (yield from second_look(pixels, (yield from first_look(pixels))))
 
 
-def _look(pixels: Pixels, long_side: float, finder: Network) -> Boxes:
+def _look(pixels: Pixels, long_side: float) -> Asking[Boxes]:
     full = np.array(pixels.shape[1::-1])
     size = np.maximum(np.rint(full * long_side / full.max() / FINDER_STEP), 1).astype(int) * FINDER_STEP
-    output = finder(resized(pixels, (int(size[0]), int(size[1])))[None])[0].T
-    output = output[(output[:, 4:].max(1) > _LEAST_SCORE) & (output[:, 2:4].min(1) > 4)]
-    output = output[np.argsort(-output[:, 4:].max(1), kind="stable")[:_MOST_VOTES]]
+    [answer] = yield Question("finder", resized(pixels, (int(size[0]), int(size[1])))[None])
+    output = answer[0].T
+    output = output[(output[:, 4:].max(1) > _LEAST_SCORE) & (output[:, 2:4].min(1) > 1)]
+    output = output[np.argsort(-output[:, 4:].max(1), kind="stable")]
     scores = output[:, 4:].max(1)
     xyxy = np.hstack([output[:, :2] - output[:, 2:4] / 2, output[:, :2] + output[:, 2:4] / 2])
-    xywh = np.hstack([xyxy[:, :2], output[:, 2:4]])
-    kept = np.array(cv2.dnn.NMSBoxes(xywh.tolist(), scores.tolist(), 0, _SAME_TILE), int)[:MAX_TILES]
+    kept = _suppressed(xyxy)
     # Several places vote for each tile, and their mean is steadier than the winner alone.
     votes = (overlaps(xyxy[kept], xyxy) > _SAME_BOX) * scores
     merged = votes @ xyxy / votes.sum(1, keepdims=True)
-    alone = ~_straddles(merged, scores[kept])
-    placed = np.clip(merged[alone] * np.tile(full / size, 2), 0, np.tile(full, 2))
-    whole = areas(placed) > 0
-    face_up, face_down = output[kept[alone][whole], 4:].T
-    return Boxes(placed[whole], face_up, face_down, long_side / full.max())
+    placed = np.clip(merged * np.tile(full / size, 2), 0, np.tile(full, 2))
+    sound = (areas(placed) > 0) & ~_straddles(merged, scores[kept])
+    face_up, face_down = output[kept[sound], 4:].T
+    return Boxes(placed[sound], face_up, face_down, long_side / full.max())
+
+
+def _suppressed(xyxy: Floats) -> NDArray[np.intp]:
+    """Non-maximum suppression of boxes that are sorted strongest first."""
+    left, kept = np.arange(len(xyxy)), list[int]()
+    while len(left) and len(kept) < MAX_TILES:
+        kept.append(left[0])
+        left = left[overlaps(xyxy[left[:1]], xyxy[left])[0] <= _SAME_TILE]
+    return np.array(kept, np.intp)
 
 
 def _straddles(xyxy: Floats, scores: Floats) -> NDArray[np.bool_]:
-    """Whether each box lies on much stronger ones, as one across the seam between two tiles does."""
-    covered = (intersections(xyxy, xyxy) * (scores > 1.6 * scores[:, None])).sum(1)
-    straddles: NDArray[np.bool_] = covered > 0.7 * areas(xyxy)
+    """Whether each box lies on clear ones without being clear, as one across a seam does."""
+    clear = scores > _CLEAR_SCORE
+    straddles: NDArray[np.bool_] = ~clear & (
+        intersections(xyxy, xyxy[clear]).sum(1) > _SAME_BOX * areas(xyxy)
+    )
     return straddles

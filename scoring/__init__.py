@@ -1,4 +1,8 @@
-"""Tiles, notation and rules. Plain Python that knows nothing about images."""
+"""Tiles, notation and rules. Plain Python that knows nothing about images.
+
+`core` holds tiles and shapes, `systems` the rule books and `game` the money. Each imports only those before
+it. The modules beside them are `scorer` and its steps, which deal with facts that were not given.
+"""
 
 from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.result import Answer, Payment, Question, Reason, Score, ScoredPattern, Unit, Wait

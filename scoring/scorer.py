@@ -14,6 +14,7 @@ from sikwu.scoring.core.names import Text, suggestion
 from sikwu.scoring.core.notation import EXAMPLE, format_hand, parse_hand, parse_tile
 from sikwu.scoring.core.result import Score, Wait
 from sikwu.scoring.core.tiles import Tile
+from sikwu.scoring.game.payments import settle
 from sikwu.scoring.losers import loser_scores
 from sikwu.scoring.melds import with_melds
 from sikwu.scoring.questions import Lowest, lowest
@@ -135,7 +136,7 @@ def _scored(found: Lowest, likeliest: Hand, house: HouseRules, awaited: tuple[Wa
     fields["patterns"], fields["points"], fields["doubles"] = tuple(map(_SCORED, patterns)), points, doubles
     # A face-down kong was tried as each tile in turn, and must not be reported as any one of them.
     fields["hand"], fields["waits"] = format_hand(likeliest if likeliest.hidden_kongs else hand), awaited
-    fields["payments"] = () if reason else house.system.settle(hand, verdict, context, house)
+    fields["payments"] = () if reason else settle(hand, verdict, context, house)
     fields["joker"] = None if context.joker is None else str(context.joker)
     fields["jokers"] = tuple(map(str, sorted(stand_ins))) if stand_ins else ()
     return result

@@ -10,24 +10,31 @@ from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.hand import Hand
 from sikwu.scoring.core.result import Payment
 from sikwu.scoring.core.tiles import HONOURS, Tile
+from sikwu.scoring.systems.classical import CLASSICAL
+from sikwu.scoring.systems.guangdong import GUANGDONG
+from sikwu.scoring.systems.hong_kong import HONG_KONG
 from sikwu.scoring.systems.system import HouseRules, Verdict
 
 _KONG_SHARES = {KongKind.CLAIMED: 3, KongKind.ADDED: 1, KongKind.CONCEALED: 2}
 _HALF, _QUARTER, _NOTHING = Decimal("0.5"), Decimal("0.25"), Decimal(0)
 
 
-def hong_kong(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:
+def settle(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:
+    return _BY_SYSTEM[house.system.id](hand, verdict, context, house)
+
+
+def _hong_kong(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:
     drawn = verdict.as_self_draw or context.self_draw
     if drawn is None:
         return ()
     discarder = Wind.EAST if context.earthly else context.discarder
-    return _hong_kong(
+    return _hong_kong_payments(
         verdict.total, drawn, context.robbing_kong, context.seat, discarder, context.liable, house
     )
 
 
 @lru_cache(4096)
-def _hong_kong(
+def _hong_kong_payments(
     fan: int,
     drawn: bool,
     robbed: bool,
@@ -51,7 +58,7 @@ def _hong_kong(
     return _to_winner(seat, None if drawn else discarder or "discarder", [amount * share for share in shares])
 
 
-def guangdong(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:
+def _guangdong(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:
     options, seat = house.options, context.seat
     if context.self_draw is None and not context.earthly:
         return ()
@@ -79,7 +86,7 @@ def for_kongs(kongs: Iterable[Kong], stake: Decimal) -> Iterator[Payment]:
             yield _payment(payer, player, stake * _KONG_SHARES[kind], "kong")
 
 
-def classical(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:
+def _classical(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:
     options, winner = house.options, context.seat
     traditional = options["settlement"] == "traditional"
     if context.liable and not traditional:
@@ -100,6 +107,9 @@ def classical(hand: Hand, verdict: Verdict, context: Context, house: HouseRules)
     for low, high in combinations(sorted(scores, key=lambda seat: (scores[seat], SEATS.index(seat))), 2):
         settled.append(_payment(low, high, amount(scores[high] - scores[low], low, high), "difference"))
     return tuple(payment for payment in settled if payment.amount)
+
+
+_BY_SYSTEM = {HONG_KONG.id: _hong_kong, GUANGDONG.id: _guangdong, CLASSICAL.id: _classical}
 
 
 def _points_at_winner(horse: Tile) -> bool:

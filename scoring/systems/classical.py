@@ -10,7 +10,6 @@ from sikwu.scoring.core.names import Text
 from sikwu.scoring.core.result import Unit
 from sikwu.scoring.core.shapes import Shape, Split, Splitter, standard, thirteen_orphans, wriggling_snake
 from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, PLAYING_TILES, TERMINALS, WINDS, Tile, Tiles
-from sikwu.scoring.game import payments
 from sikwu.scoring.systems.alike import kong_kind
 from sikwu.scoring.systems.checks import context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
@@ -245,7 +244,6 @@ CLASSICAL = RuleSystem(
     frozenset({"flowers", "double_kong", "winner", "original_call", "manual_limit", "losers"}),
     _shapes,
     _judge,
-    payments.classical,
     _kong_kind,
     effort=3,
 )

@@ -8,7 +8,6 @@ from sikwu.scoring.core.names import Text
 from sikwu.scoring.core.result import Reason, Unit
 from sikwu.scoring.core.shapes import Shape, Splitter, nine_gates, seven_pairs, standard, thirteen_orphans
 from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, TILES, WINDS, Tile
-from sikwu.scoring.game import payments
 from sikwu.scoring.systems.alike import kong_kind
 from sikwu.scoring.systems.checks import bad_tiles, context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
@@ -156,7 +155,6 @@ GUANGDONG = RuleSystem(
     frozenset({"joker_indicator", "joker_discarded", "horses", "kongs"}),
     _shapes,
     _judge,
-    payments.guangdong,
     kong_kind,
     claims_chows=False,
 )

@@ -16,7 +16,6 @@ from sikwu.scoring.core.shapes import (
     thirteen_orphans,
 )
 from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, TERMINALS, WINDS, Tile
-from sikwu.scoring.game import payments
 from sikwu.scoring.systems.alike import kong_kind
 from sikwu.scoring.systems.checks import context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
@@ -185,6 +184,5 @@ HONG_KONG = RuleSystem(
     frozenset({"flowers", "double_kong", "human"}),
     _shapes,
     _judge,
-    payments.hong_kong,
     _kong_kind,
 )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from sikwu.scoring.core.context import Context
 from sikwu.scoring.core.hand import WINNING_SIZE, Hand
 from sikwu.scoring.core.names import Text
-from sikwu.scoring.core.result import Payment, Reason, ScoredPattern, Unit
+from sikwu.scoring.core.result import Reason, ScoredPattern, Unit
 from sikwu.scoring.core.shapes import Split, Splitter
 from sikwu.scoring.core.tiles import Tile, Tiles
 
@@ -72,7 +72,6 @@ class RuleSystem:
     facts: frozenset[str]  # beyond those that every system takes
     shapes: Callable[["HouseRules"], tuple[Splitter, ...]]
     judge: Callable[[Hand, Context, "HouseRules"], Verdict]
-    settle: Callable[[Hand, Verdict, Context, "HouseRules"], tuple[Payment, ...]]
     # Takes a face and the hand's other faces. Face-down kongs of one kind score alike.
     kong_kind: Callable[[Tile, frozenset[Tile]], str]
     claims_chows: bool = True

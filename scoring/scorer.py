@@ -9,7 +9,7 @@ from sikwu.scoring.core.context import Context
 from sikwu.scoring.core.effort import Effort
 from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.facts import PARSERS, SWITCHES, Facts
-from sikwu.scoring.core.hand import WINNING_SIZE, Hand
+from sikwu.scoring.core.hand import WAITING_SIZE, Hand
 from sikwu.scoring.core.names import Text, suggestion
 from sikwu.scoring.core.notation import EXAMPLE, format_hand, parse_hand, parse_tile
 from sikwu.scoring.core.result import Score, Wait
@@ -25,6 +25,10 @@ from sikwu.scoring.waits import waits
 
 MOST_LAYOUTS = 17  # the likeliest, and sixteen others
 
+_WAITING = Text(
+    f"The hand has {WAITING_SIZE} tiles, and is waiting for one more.",
+    f"這手牌有 {WAITING_SIZE} 張，正在叫糊。",
+)
 _SPECIAL_FACTS = frozenset().union(*(system.facts for system in houses.SYSTEMS))
 _SCORED = attrgetter("scored")
 _KNOWN_FACTS = frozenset(Facts.__annotations__)
@@ -62,7 +66,7 @@ def score(
         known.setdefault("winning_tile", set_apart)
     if likeliest.bonus:
         known.setdefault("flowers", True)
-    waiting = likeliest.size == WINNING_SIZE - 1
+    waiting = likeliest.size == WAITING_SIZE
     if waiting and "winner" in house.system.facts:
         known.setdefault("winner", False)
     if "losers" in known:
@@ -126,7 +130,7 @@ def _scored(found: Lowest, likeliest: Hand, house: HouseRules, awaited: tuple[Wa
     if reason is None and context.winner:  # a win on flowers alone
         awaited = ()
     elif awaited and reason:
-        message = Text("The hand has 13 tiles, and is waiting for one more.", "這手牌有 13 張，正在叫糊。")
+        message = _WAITING
     # Filled directly, as a frozen dataclass's constructor would take a tenth of the whole time.
     fields = vars(result := object.__new__(Score))
     fields["valid"], fields["reason"], fields["questions"] = reason is None, reason, questions

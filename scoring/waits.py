@@ -1,4 +1,4 @@
-"""The tiles that would complete a hand of thirteen."""
+"""The tiles that would complete a hand that is one short."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -11,7 +11,6 @@ import { t, tileName } from "./words.js";
 
 /** @import { Doubt, Group, Tile } from "./types.js" */
 
-const MOST_TILES = 26; // four kongs, a pair and every bonus tile
 const UNREADABLE = 0.2; // below this confidence, as under glare or a finger, a face is only a guess
 
 /** @param {Group} group */
@@ -54,7 +53,7 @@ function markChecked(tiles) {
 
 /** @param {Tile} added */
 function add(added) {
-  if (tilesOf(state.hand).length >= MOST_TILES) return;
+  if (!state.catalogue || tilesOf(state.hand).length >= state.catalogue.most_tiles) return;
   state.hand.groups.push({ kind: "loose", tiles: [added] });
   markChecked([added]);
   fillGaps(state.hand, added);

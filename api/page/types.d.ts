@@ -15,7 +15,7 @@ export type Option = Named & {
 export type Pattern = Named & { id: string; value: number; unit: string };
 export type ListedPattern = Pattern & { limit: boolean };
 export type System = Named & { id: string; facts: string[]; patterns: ListedPattern[]; options: Option[] };
-export type Catalogue = { default: string; systems: System[] };
+export type Catalogue = { default: string; systems: System[]; most_tiles: number };
 
 export type Worth = { valid: boolean; total: number };
 export type Question = { id: string; answers: (Worth & { value: boolean | string })[] };

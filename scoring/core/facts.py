@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, TypedDict, get_args
 
-from sikwu.scoring.core.context import Kong, KongKind, parse_wind
+from sikwu.scoring.core.context import SEATS, Kong, KongKind, parse_wind
 from sikwu.scoring.core.errors import InputError
+from sikwu.scoring.core.hand import SETS
 from sikwu.scoring.core.notation import parse_tile, parse_tiles, tidy
 from sikwu.scoring.core.tiles import BONUS_TILES, Tile, Tiles
 
 MAX_HORSES = 2
-MAX_KONGS = 16
+MAX_KONGS = len(SEATS) * SETS
 
 
 class Facts(TypedDict, total=False):

@@ -6,11 +6,11 @@ from enum import StrEnum
 from functools import lru_cache
 
 from sikwu.scoring.core.errors import InputError
-from sikwu.scoring.core.hand import MELDS, WINNING_SIZE
+from sikwu.scoring.core.hand import MELDS, SETS, WINNING_SIZE
 from sikwu.scoring.core.notation import parse_hand
 from sikwu.scoring.core.tiles import CHOWS, TILES, Tiles
 
-MOST_TILES = 30
+_MOST_CONCEALED = 30  # bounds the search
 
 
 class GroupKind(StrEnum):
@@ -37,9 +37,9 @@ class Grouping:
 
 def grouping(text: str) -> Grouping:
     hand = parse_hand(text)
-    if len(hand.concealed) > MOST_TILES:
-        raise InputError("bad_notation", f"The hand has more than {MOST_TILES} concealed tiles.")
-    _, held = _best(hand.concealed, min(max(hand.size - WINNING_SIZE, 0), 4), 1)
+    if len(hand.concealed) > _MOST_CONCEALED:
+        raise InputError("bad_notation", f"The hand has more than {_MOST_CONCEALED} concealed tiles.")
+    _, held = _best(hand.concealed, min(max(hand.size - WINNING_SIZE, 0), SETS), 1)
     groups = [(GroupKind.SET if len(tiles) > 2 else GroupKind.LOOSE, tiles) for tiles in held]
     groups += [
         (GroupKind.EXPOSED if meld.exposed else GroupKind.CONCEALED_KONG, meld.tiles) for meld in hand.melds

@@ -8,8 +8,12 @@ from typing import NamedTuple
 
 from sikwu.scoring.core.tiles import BONUS_TILES, CHOWS, PLAYING_TILES, Tile, Tiles
 
-WINNING_SIZE = 14
-COPIES = 4
+SETS = 4  # in a winning hand, beside its pair; every other size follows from this
+WINNING_SIZE = 3 * SETS + 2
+WAITING_SIZE = WINNING_SIZE - 1
+PAIRS = WINNING_SIZE // 2  # in a hand of pairs alone
+MOST_TILES = WINNING_SIZE + SETS + len(BONUS_TILES)  # every set a kong, and every bonus tile
+COPIES = 4  # of each playing tile
 
 
 class Meld(NamedTuple):
@@ -44,7 +48,7 @@ class Hand:
     melds: tuple[Meld, ...]
     bonus: Tiles
     hidden_kongs: int  # concealed kongs with all four tiles face down
-    size: int = field(init=False)  # the count that must be 14 to win, in which a kong counts as three
+    size: int = field(init=False)  # a kong counts as three, and a bonus tile not at all
     playing_tiles: Tiles = field(init=False)  # sorted, melds included
 
     def __init__(

@@ -30,6 +30,11 @@ def _simplified(traditional: str) -> str:
     return traditional.translate(_SIMPLIFY)
 
 
+def number_word(number: int) -> Text:
+    words = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+    return Text(words[number], "零一二三四五六七八九"[number])
+
+
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of the known names."""
     nearest = get_close_matches(typed[:60], list(known), 1, 0)

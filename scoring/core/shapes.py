@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from sikwu.scoring.core.hand import WINNING_SIZE
+from sikwu.scoring.core.hand import PAIRS, WINNING_SIZE
 from sikwu.scoring.core.tiles import (
     CHOW_STARTS,
     HONOURS,
@@ -77,7 +77,7 @@ def seven_pairs(tiles: Tiles, jokers: int) -> list[Split]:
 
 
 def seven_different_pairs(tiles: Tiles, jokers: int) -> list[Split]:
-    return [split for split in seven_pairs(tiles, jokers) if len(set(split.pairs)) == 7]
+    return [split for split in seven_pairs(tiles, jokers) if len(set(split.pairs)) == PAIRS]
 
 
 def thirteen_orphans(tiles: Tiles, jokers: int) -> list[Split]:

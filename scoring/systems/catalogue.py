@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from sikwu.scoring.core.facts import Facts
+from sikwu.scoring.core.hand import MOST_TILES
 from sikwu.scoring.core.names import Text
 from sikwu.scoring.core.result import Unit, as_number
 from sikwu.scoring.systems.house import SYSTEMS, house_rules
@@ -58,6 +59,7 @@ class SystemEntry(Named):
 class Catalogue:
     default: str
     systems: tuple[SystemEntry, ...]
+    most_tiles: int = MOST_TILES  # that a hand can hold
 
 
 def catalogue(house: HouseRules) -> Catalogue:

@@ -1,7 +1,8 @@
 """Says, in a player's words, why a hand or its context cannot have happened."""
 
 from sikwu.scoring.core.context import Context, Wind
-from sikwu.scoring.core.hand import MELDS, WINNING_SIZE, Hand
+from sikwu.scoring.core.hand import MELDS, SETS, WINNING_SIZE, Hand
+from sikwu.scoring.core.names import number_word
 from sikwu.scoring.core.notation import format_meld
 from sikwu.scoring.core.result import Reason
 from sikwu.scoring.core.shapes import seven_pairs
@@ -65,8 +66,9 @@ def not_winning(hand: Hand) -> Verdict:
         return refusal(
             Reason.NOT_WINNING, "These seven pairs are not a win at this table.", "這桌不計這種七對子。"
         )
-    en = "The tiles make neither four sets and a pair nor a special hand."
-    return refusal(Reason.NOT_WINNING, en, "這手牌不是四組加一對，也不是特別牌型。")
+    sets = number_word(SETS)
+    en = f"The tiles make neither {sets.en} sets and a pair nor a special hand."
+    return refusal(Reason.NOT_WINNING, en, f"這手牌不是{sets.zh}組加一對，也不是特別牌型。")
 
 
 def bad_tiles(en: str, zh: str) -> Verdict:

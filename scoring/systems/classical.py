@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from sikwu.scoring.core.context import Context
-from sikwu.scoring.core.hand import COPIES, WINNING_SIZE, Hand
+from sikwu.scoring.core.hand import COPIES, SETS, WAITING_SIZE, Hand
 from sikwu.scoring.core.names import Text
 from sikwu.scoring.core.result import Unit
 from sikwu.scoring.core.shapes import Shape, Split, Splitter, standard, thirteen_orphans, wriggling_snake
@@ -89,9 +89,9 @@ DOUBLES = (
 )
 
 WINNER_DOUBLES = (
-    Pattern("all_pungs", "No Chows", "對對和", 1, lambda w: len(w.pungs) == 4),
+    Pattern("all_pungs", "No Chows", "對對和", 1, lambda w: len(w.pungs) == SETS),
     Pattern("no_points_hand", "No-Points Hand", "平和", 1,
-            lambda w: len(w.chows) == 4 and not _pair_scores(w)),
+            lambda w: len(w.chows) == SETS and not _pair_scores(w)),
     Pattern("concealed_hand", "Fully Concealed", "門前清", 1, lambda w: w.fully_concealed),
     Pattern("half_flush", "One Suit with Honours", "混一色", 1, lambda w: w.half_flush),
     Pattern("full_flush", "One Suit Only", "清一色", 3, lambda w: w.full_flush),
@@ -117,9 +117,9 @@ LIMIT_HANDS = (
     Pattern("all_honours", "All Honours", "字一色", LIMIT, lambda w: bool(w.pairs) and w.faces <= HONOURS),
     Pattern("all_terminals", "Heads and Tails", "清么九", LIMIT,
             lambda w: bool(w.pairs) and w.faces <= TERMINALS),
-    Pattern("four_kongs", "Fourfold Plenty", "十八羅漢", LIMIT, lambda w: w.kongs == 4),
+    Pattern("four_kongs", "Fourfold Plenty", "十八羅漢", LIMIT, lambda w: w.kongs == SETS),
     Pattern("four_concealed_pungs", "Hidden Treasure", "坎坎和", LIMIT,
-            lambda w: len(w.pungs) == 4 and w.fully_concealed),
+            lambda w: len(w.pungs) == SETS and w.fully_concealed),
     Pattern("concealed_full_flush", "Concealed Clear Suit", "門清清一色", LIMIT,
             lambda w: w.full_flush and w.fully_concealed),
     Pattern("heavenly_hand", "Heaven's Blessing", "天和", LIMIT, lambda w: w.context.heavenly),
@@ -183,7 +183,7 @@ def _kong_kind(face: Tile, held: frozenset[Tile]) -> str:
 
 def _judge(hand: Hand, context: Context, house: HouseRules) -> Verdict:
     if not context.winner:
-        return tile_fault(hand, context, WINNING_SIZE - 1) or _loser(hand, context, house)
+        return tile_fault(hand, context, WAITING_SIZE) or _loser(hand, context, house)
     if fault := tile_fault(hand, context) or context_fault(hand, context, flowers_are_replaced=True):
         return fault
     splits = house.splits(hand.concealed) or [Split(shape=Shape.NONE)] * context.manual_limit

@@ -3,7 +3,7 @@
 from math import prod
 
 from sikwu.scoring.core.context import Context
-from sikwu.scoring.core.hand import Hand
+from sikwu.scoring.core.hand import COPIES, PAIRS, SETS, Hand
 from sikwu.scoring.core.names import Text
 from sikwu.scoring.core.result import Reason, Unit
 from sikwu.scoring.core.shapes import Shape, Splitter, nine_gates, seven_pairs, standard, thirteen_orphans
@@ -27,8 +27,9 @@ from sikwu.scoring.systems.win import Win
 HAND_PATTERNS = (
     Pattern("big_four_winds", "Big Four Winds", "大四喜", 88, lambda w: w.wind_pungs == 4),
     Pattern("big_three_dragons", "Big Three Dragons", "大三元", 88, lambda w: w.dragon_pungs == 3),
-    Pattern("four_kongs", "Four Kongs", "十八羅漢", 88, lambda w: w.kongs == 4),
-    Pattern("all_honours", "All Honours", "字一色", 64, lambda w: len(w.pungs) == 4 and w.faces <= HONOURS),
+    Pattern("four_kongs", "Four Kongs", "十八羅漢", 88, lambda w: w.kongs == SETS),
+    Pattern("all_honours", "All Honours", "字一色", 64,
+            lambda w: len(w.pungs) == SETS and w.faces <= HONOURS),
     Pattern("triple_luxury_seven_pairs", "Triple Luxury Seven Pairs", "三豪華七對", 64,
             lambda w: w.fours >= 3),
     Pattern("heavenly_hand", "Heavenly Hand", "天和", 64, lambda w: w.context.heavenly),
@@ -38,18 +39,18 @@ HAND_PATTERNS = (
     Pattern("little_three_dragons", "Small Three Dragons", "小三元", 48,
             lambda w: w.dragon_pungs == 2 and w.has_pair_in(DRAGONS)),
     Pattern("terminals_and_honours", "Terminals and Honours", "么九", 32,
-            lambda w: len(w.pungs) == 4 and w.faces <= MAJORS),
+            lambda w: len(w.pungs) == SETS and w.faces <= MAJORS),
     Pattern("double_luxury_seven_pairs", "Double Luxury Seven Pairs", "雙豪華七對", 32,
             lambda w: w.fours >= 2),
     Pattern("nine_gates", "Nine Gates", "九蓮寶燈", 16, lambda w: w.one_suit and w.is_nine_gates()),
     Pattern("luxury_seven_pairs", "Luxury Seven Pairs", "豪華七對", 16, lambda w: w.fours >= 1),
     Pattern("thirteen_orphans", "Thirteen Orphans", "十三么", 16,
             lambda w: w.shape is Shape.THIRTEEN_ORPHANS),
-    Pattern("seven_pairs", "Seven Pairs", "七對", 8, lambda w: len(w.pairs) == 7),
+    Pattern("seven_pairs", "Seven Pairs", "七對", 8, lambda w: len(w.pairs) == PAIRS),
     Pattern("full_flush", "Pure One Suit", "清一色", 8, lambda w: w.full_flush),
     Pattern("half_flush", "Mixed One Suit", "混一色", 4, lambda w: w.half_flush),
-    Pattern("all_pungs", "All Triplets", "碰碰和", 4, lambda w: len(w.pungs) == 4),
-    Pattern("all_chows", "Peace Hand", "平和", 2, lambda w: len(w.chows) == 4 and w.won_on_chow),
+    Pattern("all_pungs", "All Triplets", "碰碰和", 4, lambda w: len(w.pungs) == SETS),
+    Pattern("all_chows", "Peace Hand", "平和", 2, lambda w: len(w.chows) == SETS and w.won_on_chow),
 )
 
 EXTRAS = (
@@ -98,7 +99,7 @@ def _judge(hand: Hand, context: Context, house: HouseRules) -> Verdict:
         return fault
     wins = (Win(hand, split, context, house.options) for split in house.splits(hand.concealed, context.joker))
     verdicts = [_scored(win, house) for win in wins]
-    if hand.concealed.count(context.joker) == 4:
+    if hand.concealed.count(context.joker) == COPIES:
         verdicts += [Verdict(flat.value, [flat]) for flat in house.tables["four_jokers"]]
     return max(verdicts, key=lambda verdict: verdict.total) if verdicts else not_winning(hand)
 

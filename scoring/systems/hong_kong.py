@@ -3,7 +3,7 @@
 from functools import cache
 
 from sikwu.scoring.core.context import Context
-from sikwu.scoring.core.hand import WINNING_SIZE, Hand
+from sikwu.scoring.core.hand import SETS, WINNING_SIZE, Hand
 from sikwu.scoring.core.names import Text
 from sikwu.scoring.core.result import Reason, Unit
 from sikwu.scoring.core.shapes import (
@@ -48,8 +48,8 @@ PATTERNS = (
     Pattern("robbing_kong", "Robbing a Kong", "搶槓", 1, lambda w: w.context.robbing_kong),
     Pattern("kong_replacement", "Kong Replacement", "槓上開花", 1, lambda w: w.context.kong_replacement),
     Pattern("all_chows", "All Chows", "平糊", 1,
-            lambda w: len(w.chows) == 4 and (not w.has_honours or w.options["all_chows_honour_pair"])),
-    Pattern("all_pungs", "All Pungs", "對對糊", 3, lambda w: len(w.pungs) == 4),
+            lambda w: len(w.chows) == SETS and (not w.has_honours or w.options["all_chows_honour_pair"])),
+    Pattern("all_pungs", "All Pungs", "對對糊", 3, lambda w: len(w.pungs) == SETS),
     Pattern("half_flush", "Half Flush", "混一色", 3, lambda w: w.one_suit and w.has_honours),
     Pattern("little_three_dragons", "Little Three Dragons", "小三元", 5,
             lambda w: w.dragon_pungs == 2 and w.has_pair_in(DRAGONS), absorbs=("dragon_pung",)),
@@ -69,8 +69,8 @@ PATTERNS = (
             absorbs=("full_flush", "concealed_hand")),
     # What these absorb matters only at a table that gives them a value other than the limit.
     Pattern("thirteen_orphans", "Thirteen Orphans", "十三么", LIMIT,
-            lambda w: len(w.faces) == 13 and w.shape is Shape.THIRTEEN_ORPHANS, absorbs=("concealed_hand",)),
-    Pattern("four_kongs", "All Kongs", "十八羅漢", LIMIT, lambda w: w.kongs == 4, absorbs=("all_pungs",)),
+            lambda w: w.shape is Shape.THIRTEEN_ORPHANS, absorbs=("concealed_hand",)),
+    Pattern("four_kongs", "All Kongs", "十八羅漢", LIMIT, lambda w: w.kongs == SETS, absorbs=("all_pungs",)),
     Pattern("heavenly_hand", "Blessing of Heaven", "天糊", LIMIT, lambda w: w.context.heavenly),
     Pattern("earthly_hand", "Blessing of Earth", "地糊", LIMIT, lambda w: w.context.earthly),
 )
@@ -79,9 +79,10 @@ EXTRA_PATTERNS = (
     Pattern("seven_pairs", "Seven Pairs", "七對子", 4,
             lambda w: w.shape is Shape.SEVEN_PAIRS, absorbs=("concealed_hand",)),
     Pattern("terminals_and_honours", "Mixed Terminals", "花么九", 1,
-            lambda w: len(w.pungs) == 4 and w.faces <= MAJORS and w.has_honours and not w.faces <= HONOURS),
+            lambda w: len(w.pungs) == SETS and w.faces <= MAJORS and w.has_honours
+            and not w.faces <= HONOURS),
     Pattern("four_concealed_pungs", "Four Concealed Pungs", "坎坎糊", 8,
-            lambda w: len(w.pungs) == 4 and w.concealed
+            lambda w: len(w.pungs) == SETS and w.concealed
             and (w.context.self_draw or w.context.winning_tile in w.pairs),
             absorbs=("all_pungs", "concealed_hand")),
     Pattern("double_kong", "Kong on Kong", "槓上槓", 8,

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from sikwu.scoring.core.context import Context, Wind
-from sikwu.scoring.core.hand import Hand
+from sikwu.scoring.core.hand import PAIRS, Hand
 from sikwu.scoring.core.shapes import GATE_RANKS, Split
 from sikwu.scoring.core.tiles import DRAGONS, FLOWERS, HONOURS, MAJORS, SEASONS, WINDS, Tile, Tiles
 
@@ -88,7 +88,7 @@ class Win:
     @property
     def fours(self) -> int:
         """Among seven pairs, the times that four tiles are alike."""
-        return sum(self.pairs.count(face) // 2 for face in self.faces) if len(self.pairs) == 7 else 0
+        return sum(self.pairs.count(face) // 2 for face in self.faces) if len(self.pairs) == PAIRS else 0
 
     @property
     def winning_faces(self) -> Tiles:

@@ -165,6 +165,10 @@ def test_nothing_given_is_ignored(client, path, sent, name):
     assert name in response.json()["message"]
 
 
+def test_the_list_of_rules_says_how_many_tiles_a_hand_can_hold(client):
+    assert client.get("/v1/rules").json()["most_tiles"] == 26
+
+
 def test_the_list_of_rules_takes_no_query(client):
     response = client.get("/v1/rules?rules=classical")
     assert (response.status_code, response.json()["message"]) == (422, "'rules': No such field is known.")

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from sikwu.datasets.labels import Kind, Label, corners_of
 from sikwu.datasets.render.art import LATIN, OTHER_NAMES, PROSE, Art
-from sikwu.datasets.render.ink import BLACK, FACE_SIZE, INKS, WHITE, any_colour, ink_mask, pick, stamp
+from sikwu.datasets.render.ink import BLACK, FACE_SIZE, INKS, WHITE, Colour, any_colour, ink_mask, pick, stamp
 from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision.arrays import Pixels
 
@@ -47,6 +47,41 @@ def write_caption(canvas: Pixels, tile_width: float, art: Art, rng: Generator) -
         )
     stamp(canvas, mask, (*corner, *extent), pick((WHITE, (250, 230, 40), any_colour(rng)), rng))
     return Label(Kind.DECOY, corners_of(np.concatenate([corner, corner + extent])))
+
+
+def add_keys(canvas: Pixels, tile_width: float, art: Art, rng: Generator) -> list[Label]:
+    """A keyboard, or a screen's grid of buttons: rows of tile-sized things with marks on them."""
+    pitch = (tile_width * rng.uniform(0.8, 1.4) * np.array([1, rng.uniform(0.75, 1.15)])).astype(int) + 12
+    width, height = (pitch - rng.integers(1, 8)).tolist()
+    x0, y0 = rng.integers(0, np.divide(canvas.shape[1::-1], 2))
+    area = canvas[y0 : y0 + pitch[1] * rng.integers(2, 7), x0 : x0 + pitch[0] * rng.integers(2, 9)]
+    colour = pick(((32, 32, 36), (32, 32, 36), (228, 228, 232), np.add(any_colour(rng), 255) / 2), rng)
+    area[:] = np.multiply(colour, rng.uniform(0.3, 1.1)).clip(0, 255)
+    shading = np.linspace(*rng.uniform(0.8, 1.1, 2), height)[:, None, None] * np.ones((width, 1))
+    icons, boxes = art.pictures.get("things") if rng.random() < 0.5 else None, []
+    for line, column in np.ndindex(len(area) // pitch[1], area.shape[1] // pitch[0]):
+        x, y = pitch * (column, line)
+        key = area[y : y + height, x : x + width]
+        key[:] = (shading * colour).clip(0, 255)
+        _mark_key(key, WHITE if colour[0] < 99 else BLACK, icons, art, rng)
+        boxes.append(np.array([0.0, 0, width, height]) + (x0 + x, y0 + y) * 2)
+    return [Label(Kind.DECOY, corners_of(boxes[place])) for place in rng.permutation(len(boxes))[:6]]
+
+
+def _mark_key(key: Pixels, ink: Colour, icons: list[Pixels] | None, art: Art, rng: Generator) -> None:
+    height, width = key.shape[:2]
+    word = art.word(
+        "".join(rng.choice([*LATIN], rng.integers(4, 8) if icons else pick((1, 1, 1, 2, 3), rng))), rng
+    )
+    if icons:
+        top = key[2 : height * 3 // 4, width // 6 : -width // 6]
+        top[:] = cv2.multiply(top, cv2.resize(pick(icons, rng), top.shape[1::-1]), scale=1 / 255)
+        stamp(key, word, (width * 0.1, height * 0.76, width * 0.8, height * 0.18), ink)
+    else:
+        size = np.minimum(
+            height * rng.uniform(0.2, 0.36) * np.array([word.shape[1] / len(word), 1]), width * 0.7
+        )
+        stamp(key, word, (*rng.uniform(3, (width, height) - size - 2), *size), ink)
 
 
 def _part_of(photo: Pixels, size: tuple[int, int], rng: Generator) -> Pixels:

@@ -69,7 +69,8 @@ def add_art(share: Path, art: Path) -> None:
     for subject, (folders, emoji) in _SUBJECTS.items():
         save_pictures([*clip_art(share, folders), *_emoji(share, emoji)], art / subject)
     photos = [*share.glob("doc/opencv-doc/**/*.jpg"), *share.glob("backgrounds/mate/**/*.jpg")]
-    save_photos(sorted(photos), art / "negatives")
+    diagrams = [path for path in share.glob("doc/opencv-doc/**/*.png") if path.stat().st_size > 150_000]
+    save_photos(sorted(photos) + sorted(diagrams), art / "negatives")
 
 
 def clip_art(share: Path, folders: Iterable[str]) -> Iterator[Image.Image]:

@@ -14,7 +14,7 @@ from sikwu.vision.boxes import areas, intersections
 
 _SIZE = (672, 512)
 _CLOSE = 0.07  # of scenes
-_SPARSE = 0.22  # of scenes. A finder that sees only crowds overlooks a lone flower or winning tile
+_SPARSE = 0.3  # of scenes. A finder that sees only crowds overlooks a lone flower or winning tile
 _PROPS = (  # with the room that each needs
     *[(props.add_die, 0.8)] * 3,
     *[(props.add_disc, 1.8), (props.add_marker, 2), (props.add_lookalike, 1.8)] * 2,
@@ -35,7 +35,7 @@ def practice_scene(art: Art, rng: Generator, tiles: Tiles = TILES) -> LabelledPh
     yaw = rng.normal(0, 9) if rng.random() < 0.65 else rng.uniform(-55, 55)
     rotation = turn(2, rng.normal(0, 4)) @ turn(0, -tilt) @ turn(2, yaw)
     camera = Camera(_SIZE, rotation, reach * rng.uniform(2.2, 6), tile_width)
-    photo = table.photograph(camera, lettering=pick((0, 0, 3, 6), rng))
+    photo = table.photograph(camera, pick((0, 0, 3, 6), rng), keys=rng.random() < (0.4 if sparse else 0.06))
     return LabelledPhoto(photo.pixels, (*photo.labels, *_faceless_boxes(photo.labels, rng)))
 
 
@@ -113,9 +113,12 @@ def _loners(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> 
         count = pick((1, 1, 1, 1, 2, 3), rng)
         degrees = rng.uniform(0, 360) if count == 1 and rng.random() < 0.6 else rng.normal(0, 3)
         tile, alike = _maybe_down(tiles, 0.05, rng), rng.random() < 0.5
-        for place in range(count):
-            table.lay(tile if alike else _maybe_down(tiles, 0.05, rng), x + place, y + 0.85, degrees)
-        x += count + rng.uniform(0.8, 3.5)
+        for _ in range(count):
+            sideways = rng.random() < 0.15
+            x += sideways * (table.length - 1) / 2
+            table.lay(tile if alike else _maybe_down(tiles, 0.05, rng), x, y + 0.85, degrees + 90 * sideways)
+            x += 1 + sideways * (table.length - 1) / 2
+        x += rng.uniform(0.8, 3.5)
     return 1.7
 
 

@@ -10,6 +10,7 @@ from sikwu.datasets.labels import Kind, LabelledPhoto
 from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.training import distort
+from sikwu.models.training.collage import collage, cut_outs
 from sikwu.models.training.cover import with_finger, with_glare
 from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
 from sikwu.scoring.core.tiles import TILES, Tile
@@ -17,8 +18,8 @@ from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.image.resize import BEYOND_FRAME
 from sikwu.vision.perceive.find import FAR_SIDE
 
-_SIDES, _PIXELS_A_BATCH = (FAR_SIDE, 160, 160, 192, 192, 224), 450_000
-_SCENES_A_BLOCK, _REAL = 10, 0.5
+_SIDES, _PIXELS_A_BATCH = (FAR_SIDE, FAR_SIDE, 160, 160, 192, 192, 224), 450_000
+_SCENES_A_BLOCK, _COLLAGES_A_BLOCK, _REAL = 10, 4, 0.42
 _STRIDE = 8
 # The head reaches 112 px. A somewhat larger tile gets a box on its middle, so that a second look follows.
 _LARGEST_BOX, _LARGEST_TILE = 104, 190
@@ -35,13 +36,15 @@ class _Window:
 
 class Windows:
     def __init__(self, stock: Stock) -> None:
-        self._stock = stock
+        self._stock, self._cut_outs = stock, cut_outs(stock.photos)
         series = [photo.series for photo in stock.photos]
         self._odds = balanced([1] * len(series), series, stock.shares("finder"))
 
     def __call__(self, rng: Generator) -> list[Batch]:
         art = self._stock.art
         scenes = [practice_scene(art, rng, _DEALT) for _ in range(_SCENES_A_BLOCK)] if art else []
+        if art and self._cut_outs:
+            scenes += [collage(self._cut_outs, art, rng) for _ in range(_COLLAGES_A_BLOCK)]
         return [self._batch(pick(_SIDES, rng), scenes, rng) for _ in range(STEPS_A_BLOCK)]
 
     def _batch(self, side: int, scenes: list[LabelledPhoto], rng: Generator) -> Batch:
@@ -105,9 +108,9 @@ def _framing(photo: LabelledPhoto, side: int, rng: Generator) -> tuple[float, Fl
         scale = side * rng.uniform(0.25, 1.02) / own.max()
         room = np.maximum(side / scale - own, 0) / 2
     else:
-        least, most = (150, 450) if kind < 0.04 else (56, 150) if kind < 0.13 else (15, 76)
+        least, most = (150, 450) if kind < 0.06 else (56, 190) if kind < 0.16 else (15, 76)
         wanted = least * (most / least) ** rng.triangular(0, 0.5, 1)
-        scale = min(wanted / np.sqrt(own.prod()), 2.2 if kind > 0.13 else 6)
+        scale = min(wanted / np.sqrt(own.prod()), 2.2 if kind > 0.16 else 6)
         room = np.full(2, 0.36 * side / scale)
     centre = focus.mean(0) + rng.uniform(-1, 1, 2) * room
     reach = np.minimum(0.4 * side / scale, size / 2)  # keep most of the window on the photo

@@ -1,0 +1,69 @@
+"""Real tiles cut out and laid alone on other tables, since real photos show few lone tiles or blanks."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from sikwu.datasets.labels import Kind, Label, LabelledPhoto, corners_of
+from sikwu.datasets.render.art import Art
+from sikwu.datasets.render.cloth import cloth
+from sikwu.datasets.render.ink import any_colour, pick
+from sikwu.scoring.core.tiles import Tile
+from sikwu.vision.arrays import Pixels
+from sikwu.vision.boxes import areas, intersections
+
+_CELL, _CELLS = 170, 3  # a square of so many cells each way, with at most one run in each
+_LEAST_SIDE = 24
+
+
+def cut_outs(photos: list[LabelledPhoto]) -> list[tuple[Pixels, Tile]]:
+    """Faces whose boxes overlap no other, and so lie square. White Dragons come several times."""
+    found = []
+    for photo in photos:
+        faces = [label for label in photo.labels if label.kind is Kind.FACE]
+        boxes = np.array([label.xyxy for label in faces]).reshape(-1, 4)
+        square = intersections(boxes, boxes).sum(1) < 1.15 * areas(boxes)
+        for label, (x0, y0, x1, y1), kept in zip(
+            faces, boxes.clip(0).round().astype(int), square, strict=True
+        ):
+            face = photo.pixels[y0:y1, x0:x1]
+            if (
+                kept
+                and label.tile is not None
+                and min(face.shape[:2]) >= max(_LEAST_SIDE, max(face.shape) / 1.8)
+            ):
+                found += [(face, label.tile)] * (25 if face[6:-6, 6:-6].std((0, 1)).max() < 8 else 1)
+    return found
+
+
+def collage(faces: list[tuple[Pixels, Tile]], art: Art, rng: Generator) -> LabelledPhoto:
+    side, labels = _CELL * _CELLS, []
+    canvas = (
+        cloth((side, side), art, rng)
+        if rng.random() < 0.7
+        else np.full((side, side, 3), any_colour(rng), np.uint8)
+    )
+    for cell in np.ndindex(_CELLS, _CELLS):
+        (face, tile), count = pick(faces, rng), pick((0, 1, 1, 1, 1, 2, 3), rng)
+        scale = rng.uniform(44, 52 if count > 1 else 90) / max(face.shape)
+        face = cv2.resize(face, (0, 0), fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+        x, y = cell[0] * _CELL + (6 if count > 1 else 40), cell[1] * _CELL + 50
+        for _ in range(count):
+            turned = np.ascontiguousarray(np.rot90(face, pick((0, 0, 2, 2, 1), rng)))
+            _paste(canvas, turned, x, y, rng)
+            box = np.array([x, y, x + turned.shape[1], y + turned.shape[0]], float)
+            labels.append(Label(Kind.FACE, corners_of(box), tile))
+            x, y = x + turned.shape[1], y + int(rng.integers(-1, 2))
+    return LabelledPhoto(canvas, tuple(labels))
+
+
+def _paste(canvas: Pixels, face: Pixels, x: int, y: int, rng: Generator) -> None:
+    """With rounded corners, and most often a shadow."""
+    height, width = face.shape[:2]
+    cover = cv2.GaussianBlur(np.pad(np.ones((height, width), np.float32), 4), (0, 0), rng.uniform(0.3, 3))
+    cover = ((cover[4:-4, 4:-4] - 0.4) * 6).clip(0, 1)[..., None]
+    across, down = rng.integers(-4, 5, 2)
+    shadow = canvas[y + down : y + down + height, x + across : x + across + width]
+    shadow[:] = shadow * (1 - cover * max(rng.uniform(-0.3, 0.6), 0))
+    area = canvas[y : y + height, x : x + width]
+    area[:] = area * (1 - cover) + face * cover

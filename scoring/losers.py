@@ -6,7 +6,7 @@ from sikwu.scoring.core.context import SEATS, Context, Wind, parse_wind
 from sikwu.scoring.core.effort import Effort
 from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.notation import parse_hand, tidy
-from sikwu.scoring.questions import lowest
+from sikwu.scoring.questions import lowest_result
 from sikwu.scoring.systems.system import HouseRules
 
 
@@ -30,7 +30,7 @@ def _score(seat: Wind, held: str, winner: Context, house: HouseRules, effort: Ef
             raise InputError("bad_losers", f"{seat.title()}'s score of {held:.20} is above the limit.")
         return int(held)
     context = Context(seat, winner.round, flowers=winner.flowers, winner=False)
-    _, verdict, _, questions = lowest([parse_hand(held)], context, house, effort)
+    _, verdict, _, questions = lowest_result([parse_hand(held)], context, house, effort)
     if verdict.message or questions:
         cause = (
             verdict.message.en

@@ -18,7 +18,7 @@ MAX_HIDDEN_KONGS = 2  # each one multiplies the possible hands by about thirty
 
 
 def with_melds(hand: Hand, melds: str) -> Hand:
-    """`regrouped`, for melds as a player types them."""
+    """Declares the sets that `melds` names in notation."""
     declared = Hand() if tidy(melds) == NO_MELDS else parse_hand(melds)
     if declared.concealed or declared.bonus:
         raise InputError("bad_melds", f"Write melds in brackets, as in [777z] (9999p), or {NO_MELDS!r}.")
@@ -38,12 +38,12 @@ def regrouped(hand: Hand, melds: tuple[Meld, ...]) -> Hand:
     return replace(hand, concealed=tuple(left.elements()), melds=melds, hidden_kongs=hidden_kongs)
 
 
-def turned_up(
+def hands_to_judge(
     layouts: Sequence[Hand], joker: Tile | None, house: HouseRules, effort: Effort
 ) -> tuple[list[Hand], dict[str, int]]:
-    """The hands to judge, and each answer to `melds` with the place of the hand that scores as it does.
+    """Each layout, with its face-down kongs as each possible face. Of those that score alike, one is kept.
 
-    Face-down kongs are shown in every way that the other tiles leave possible.
+    Also returns, for each answer to `melds`, the index of the hand that gives its score.
     """
     if layouts[0].hidden_kongs > MAX_HIDDEN_KONGS:
         message = f"More than {MAX_HIDDEN_KONGS} kongs are face down. Show or name a tile of each."
@@ -51,25 +51,25 @@ def turned_up(
     hands: list[Hand] = []
     answers = {}
     for layout in layouts:
-        kinds = _unseen_kinds(layout, joker, house) if layout.hidden_kongs else {}
+        keys = _possible_kong_keys(layout, joker, house) if layout.hidden_kongs else {}
         places: dict[tuple[str, ...], int] = {}
-        ways = [*combinations(kinds, layout.hidden_kongs)] or [()]
+        ways = [*combinations(keys, layout.hidden_kongs)] or [()]
         effort.spend(PER_OUTCOME * len(ways))
         for faces in ways:
-            place = places.setdefault(tuple(sorted(map(kinds.__getitem__, faces))), len(hands))
+            place = places.setdefault(tuple(sorted(map(keys.__getitem__, faces))), len(hands))
             if place == len(hands):
                 hands.append(layout.with_kongs_shown(faces) if faces else layout)
-            answers[_described(layout.melds, faces)] = place
+            answers[_melds_answer(layout.melds, faces)] = place
     return hands, answers
 
 
-def _unseen_kinds(hand: Hand, joker: Tile | None, house: HouseRules) -> dict[Tile, str]:
+def _possible_kong_keys(hand: Hand, joker: Tile | None, house: HouseRules) -> dict[Tile, str]:
     held = frozenset(hand.playing_tiles) - {joker}
     unseen = (face for face in PLAYING_TILES if face not in held and face is not joker)
-    return {face: house.system.kong_kind(face, held) for face in unseen}
+    return {face: house.system.kong_key(face, held) for face in unseen}
 
 
 @lru_cache(2**14)  # each wait asks again, for every layout and every two faces
-def _described(melds: tuple[Meld, ...], kongs: Tiles) -> str:
+def _melds_answer(melds: tuple[Meld, ...], kongs: Tiles) -> str:
     shown = sorted([*melds, *(Meld((face,) * 4, exposed=False) for face in kongs)])
     return " ".join(map(format_meld, shown)) or NO_MELDS

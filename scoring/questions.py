@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Sequence
 from itertools import product
 from math import prod
+from operator import attrgetter
 from typing import Any
 
 from sikwu.scoring.core.context import SEATS, Context
 from sikwu.scoring.core.effort import PER_OUTCOME, Effort
 from sikwu.scoring.core.hand import Hand
 from sikwu.scoring.core.result import Answer, Question, Reason
-from sikwu.scoring.melds import turned_up
+from sikwu.scoring.melds import hands_to_judge
 from sikwu.scoring.systems.system import HouseRules, Verdict
 from sikwu.scoring.trials import Choices, Trial
 
-Answers = tuple[Any, ...]  # the hand's place among those tried, then the answer to each open fact
+Answers = tuple[Any, ...]  # the hand's index among those tried, then the answer to each open fact
 Rank = tuple[bool, int]  # whether the hand wins, and its total
 
 _TEXTS = {
@@ -24,17 +25,18 @@ _TEXTS = {
     "winning_tile": "Which tile won the hand?",
     "flowers": "Does the table play with flowers?",
 }
-# An answer that leads to one of these is no possible answer, unless all do. The furthest check then speaks.
+_ASKABLE_FACTS = attrgetter(*_TEXTS.keys() - {"melds"})
+# An answer that leads to one of these is impossible. If all do, the reason that is checked last is given.
 _REJECTIONS: list[Reason | None] = [reason for reason in Reason if reason is not Reason.BELOW_MINIMUM]
 
-# The hand and verdict, the context with each fact that has only one possible answer, and the questions.
-Lowest = tuple[Hand, Verdict, Context, tuple[Question, ...]]
+# The hand, its verdict, the context with any forced answers filled in, and the open questions.
+LowestResult = tuple[Hand, Verdict, Context, tuple[Question, ...]]
 
 
-def lowest(layouts: Sequence[Hand], given: Context, house: HouseRules, effort: Effort) -> Lowest:
-    if len(layouts) == 1 and not layouts[0].hidden_kongs and None not in given[:5]:  # nothing can be asked
+def lowest_result(layouts: Sequence[Hand], given: Context, house: HouseRules, effort: Effort) -> LowestResult:
+    if len(layouts) == 1 and not layouts[0].hidden_kongs and None not in _ASKABLE_FACTS(given):
         return layouts[0], house.system.judge(layouts[0], given, house), given, ()
-    hands, melds = turned_up(layouts, given.joker, house, effort)
+    hands, melds = hands_to_judge(layouts, given.joker, house, effort)
     choices, outcomes = _try_answers(hands, given, house, effort)
     ranks = {
         answers: (verdict.reason is None, verdict.total)
@@ -50,11 +52,11 @@ def lowest(layouts: Sequence[Hand], given: Context, house: HouseRules, effort: E
         for place, fact in enumerate(choices, 1)
         if all(other[place] == answers[place] for other in ranks)
     }
-    spelled: dict[str, dict[Any, Any]] = {"melds": melds}
-    spelled |= {fact: {_spelled(one): one for one in choices[fact]} for fact in choices}
+    options: dict[str, dict[Any, Any]] = {"melds": melds}
+    options |= {fact: {_as_input(one): one for one in choices[fact]} for fact in choices}
     asked = [
-        Question(fact, _TEXTS[fact], _answers(spelled[fact].items(), place, ranks))
-        for place, fact in enumerate(spelled)
+        Question(fact, _TEXTS[fact], _answers(options[fact].items(), place, ranks))
+        for place, fact in enumerate(options)
         if _matters(place, ranks)
     ]
     return hands[answers[0]], outcomes[answers], given._replace(**forced), tuple(asked)
@@ -74,7 +76,9 @@ def _try_answers(
     missing = {fact: answers for fact, answers in askable.items() if getattr(given, fact) is None}
     trials = [Trial(hand, given, missing, house, effort) for hand in hands]
     if any("winning_tile" in trial.read for trial in trials):
-        for trial in trials:  # a tile that another layout conceals may be no answer for this one
+        for (
+            trial
+        ) in trials:  # a tile that one layout conceals may be exposed in another, and cannot win there
             trial.vary("winning_tile")
     choices = {fact: missing[fact] for fact in missing if any(fact in trial.read for trial in trials)}
     effort.spend(PER_OUTCOME * len(hands) * prod(map(len, choices.values())))
@@ -92,14 +96,14 @@ def _matters(place: int, ranks: dict[Answers, Rank]) -> bool:
 
 
 def _answers(
-    spelled: Iterable[tuple[bool | str, Any]], place: int, ranks: dict[Answers, Rank]
+    options: Iterable[tuple[bool | str, Any]], place: int, ranks: dict[Answers, Rank]
 ) -> tuple[Answer, ...]:
     least: dict[Any, Rank] = {}
     for answers, rank in ranks.items():
         if rank < least.setdefault(answers[place], rank):
             least[answers[place]] = rank
-    return tuple(Answer(value, *least[answer]) for value, answer in spelled if answer in least)
+    return tuple(Answer(value, *least[answer]) for value, answer in options if answer in least)
 
 
-def _spelled(value: object) -> bool | str:
+def _as_input(value: object) -> bool | str:
     return value if isinstance(value, bool) else str(value)

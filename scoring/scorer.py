@@ -1,7 +1,6 @@
 """From a typed or photographed hand, and what is known of the win, to its score."""
 
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
 from typing import Any, Protocol, Unpack
 
 from sikwu.scoring.core.arguments import as_sequence, as_switch, as_text, wrong_type
@@ -17,7 +16,7 @@ from sikwu.scoring.core.tiles import Tile
 from sikwu.scoring.game.payments import settle
 from sikwu.scoring.losers import loser_scores
 from sikwu.scoring.melds import with_melds
-from sikwu.scoring.questions import Lowest, lowest
+from sikwu.scoring.questions import LowestResult, lowest_result
 from sikwu.scoring.systems import house as houses
 from sikwu.scoring.systems.guangdong import joker_after
 from sikwu.scoring.systems.system import HouseRules
@@ -30,7 +29,6 @@ _WAITING = Text(
     f"這手牌有 {WAITING_SIZE} 張，正在叫糊。",
 )
 _SPECIAL_FACTS = frozenset().union(*(system.facts for system in houses.SYSTEMS))
-_SCORED = attrgetter("scored")
 _KNOWN_FACTS = frozenset(Facts.__annotations__)
 
 
@@ -58,7 +56,7 @@ def score(
     """
     house = houses.house_rules(house_rules, rules)
     known = understood(facts, house)
-    layouts, set_apart = ([_typed(hand)], None) if isinstance(hand, str) else _seen(hand)
+    layouts, set_apart = ([_parse_typed(hand)], None) if isinstance(hand, str) else _parse_seen(hand)
     if "melds" in known:
         layouts = [with_melds(layouts[0], known.pop("melds"))]
     likeliest, effort = layouts[0], Effort()
@@ -74,7 +72,7 @@ def score(
         known["loser_scores"] = loser_scores(losers, Context(**known), house, effort)
     context = Context(**known)
     awaited = tuple(waits(layouts, context, house, effort)) if waiting else ()
-    return _scored(lowest(layouts, context, house, effort), likeliest, house, awaited)
+    return _as_score(lowest_result(layouts, context, house, effort), likeliest, house, awaited)
 
 
 def understood(facts: Mapping[str, Any], house: HouseRules) -> dict[str, Any]:
@@ -86,12 +84,10 @@ def understood(facts: Mapping[str, Any], house: HouseRules) -> dict[str, Any]:
         if value is None or (isinstance(value, str) and not value.strip()):
             continue
         given: Any = (as_switch if name in SWITCHES else as_text)(value, name, "bad_fact")
-        if name in _SPECIAL_FACTS and name not in house.system.facts:
-            # To drop it quietly would give a total under rules that the player did not mean.
-            if name != "flowers" and bool(given) != (name == "winner"):
-                raise InputError("bad_fact", f"{house.system.id} rules have no use for `{name}`.")
-        else:
+        if name not in _SPECIAL_FACTS or name in house.system.facts:
             known[name] = PARSERS[name](given) if name in PARSERS else given
+        elif not _may_be_ignored(name, given):
+            raise InputError("bad_fact", f"{house.system.id} rules have no use for `{name}`.")
     if "joker_indicator" in known:
         known["joker"] = joker_after(known.pop("joker_indicator"), house)
     elif known.get("joker_discarded"):
@@ -103,14 +99,19 @@ def understood(facts: Mapping[str, Any], house: HouseRules) -> dict[str, Any]:
     return known
 
 
-def _typed(text: str) -> Hand:
+def _may_be_ignored(name: str, value: bool | str) -> bool:
+    """A fact of another system is refused if the player may expect it to change the total."""
+    return name == "flowers" or value is (name == "winner")  # only `winner` is true by default
+
+
+def _parse_typed(text: str) -> Hand:
     hand = parse_hand(text)
     if not hand.size and not hand.bonus:
         raise InputError("bad_notation", f"The hand is empty. {EXAMPLE}")
     return hand
 
 
-def _seen(seen: SeenHand) -> tuple[list[Hand], Tile | None]:
+def _parse_seen(seen: SeenHand) -> tuple[list[Hand], Tile | None]:
     """The layouts, and the tile that lay apart."""
     if not (hasattr(seen, "layouts") and hasattr(seen, "winning_tile")):
         raise wrong_type(seen, "hand", "text, or the reading of a photo", "bad_notation")
@@ -124,23 +125,32 @@ def _seen(seen: SeenHand) -> tuple[list[Hand], Tile | None]:
     return layouts, parse_tile(tile) if tile else None
 
 
-def _scored(found: Lowest, likeliest: Hand, house: HouseRules, awaited: tuple[Wait, ...]) -> Score:
+def _as_score(found: LowestResult, likeliest: Hand, house: HouseRules, awaited: tuple[Wait, ...]) -> Score:
     hand, verdict, context, questions = found
-    total, patterns, reason, message, points, doubles, stand_ins, _ = verdict
-    if reason is None and context.winner:  # a win on flowers alone
+    message = verdict.message
+    if verdict.reason is None and context.winner:  # a short hand can win on flowers alone, and needs no waits
         awaited = ()
-    elif awaited and reason:
+    elif awaited and verdict.reason:
         message = _WAITING
-    # Filled directly, as a frozen dataclass's constructor would take a tenth of the whole time.
-    fields = vars(result := object.__new__(Score))
-    fields["valid"], fields["reason"], fields["questions"] = reason is None, reason, questions
-    fields["message"], fields["message_zh"] = message or (None, None)
-    fields["message_zh_hans"] = message and message.zh_hans
-    fields["total"], fields["unit"] = total, house.system.unit
-    fields["patterns"], fields["points"], fields["doubles"] = tuple(map(_SCORED, patterns)), points, doubles
     # A face-down kong was tried as each tile in turn, and must not be reported as any one of them.
-    fields["hand"], fields["waits"] = format_hand(likeliest if likeliest.hidden_kongs else hand), awaited
-    fields["payments"] = () if reason else settle(hand, verdict, context, house)
-    fields["joker"] = None if context.joker is None else str(context.joker)
-    fields["jokers"] = tuple(map(str, sorted(stand_ins))) if stand_ins else ()
+    shown = likeliest if likeliest.hidden_kongs else hand
+    result = object.__new__(Score)  # a frozen dataclass's constructor would take a tenth of scoring's time
+    vars(result).update(
+        valid=verdict.reason is None,
+        reason=verdict.reason,
+        message=message and message.en,
+        message_zh=message and message.zh,
+        message_zh_hans=message and message.zh_hans,
+        total=verdict.total,
+        unit=house.system.unit,
+        patterns=tuple([pattern.scored for pattern in verdict.patterns]),
+        points=verdict.points,
+        doubles=verdict.doubles,
+        questions=questions,
+        hand=format_hand(shown),
+        waits=awaited,
+        payments=() if verdict.reason else settle(hand, verdict, context, house),
+        joker=None if context.joker is None else str(context.joker),
+        jokers=tuple(map(str, sorted(verdict.stand_ins))) if verdict.stand_ins else (),
+    )
     return result

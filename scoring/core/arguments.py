@@ -14,8 +14,7 @@ T = TypeVar("T")
 _SWITCHES: dict[object, bool] = {False: False, True: True}  # 0, 1 and numpy's booleans equal these
 
 
-def shown(value: object) -> str:
-    """Short enough for a message."""
+def short_repr(value: object) -> str:
     try:
         return reprlib.repr(value)
     except ValueError:  # Python will not print an integer of thousands of digits
@@ -23,7 +22,7 @@ def shown(value: object) -> str:
 
 
 def wrong_type(value: object, name: str, wanted: str, code: str) -> InputError:
-    return InputError(code, f"`{name}` must be {wanted}, not {shown(value)}.")
+    return InputError(code, f"`{name}` must be {wanted}, not {short_repr(value)}.")
 
 
 def as_text(value: object, name: str, code: str) -> str:

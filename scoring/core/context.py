@@ -74,5 +74,5 @@ class Context(NamedTuple):
     loser_scores: tuple[tuple[Wind, int], ...] = ()
 
     def known_winning_tile(self) -> Tile | None:
-        """For a check that has no need to know: reading `winning_tile` has every tile tried in turn."""
+        """The winning tile, if given. Reading a missing `winning_tile` would have every tile tried."""
         return self.winning_tile

@@ -2,7 +2,7 @@
 
 from sikwu.scoring.core.errors import InputError
 
-# The costs are in proportion to measured times. The scoring benchmark searches for the slowest hand.
+# The costs are proportional to measured times. The scoring benchmark searches for the slowest hand.
 MOST_STEPS = 350_000
 PER_OUTCOME, PER_VERDICT, PER_SPLIT = 4, 12, 25
 

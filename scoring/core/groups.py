@@ -29,7 +29,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Grouping:
-    """`declarable` is every set that the concealed tiles could have been, where `groups` chose another."""
+    """`declarable` lists every set that the concealed tiles can make, whether or not `groups` has it."""
 
     groups: tuple[Group, ...]
     declarable: tuple[tuple[str, ...], ...]
@@ -39,7 +39,7 @@ def grouping(text: str) -> Grouping:
     hand = parse_hand(text)
     if len(hand.concealed) > _MOST_CONCEALED:
         raise InputError("bad_notation", f"The hand has more than {_MOST_CONCEALED} concealed tiles.")
-    _, held = _best(hand.concealed, min(max(hand.size - WINNING_SIZE, 0), SETS), 1)
+    _, held = _tidiest_groups(hand.concealed, min(max(hand.size - WINNING_SIZE, 0), SETS), 1)
     groups = [(GroupKind.SET if len(tiles) > 2 else GroupKind.LOOSE, tiles) for tiles in held]
     groups += [
         (GroupKind.EXPOSED if meld.exposed else GroupKind.CONCEALED_KONG, meld.tiles) for meld in hand.melds
@@ -53,7 +53,7 @@ def grouping(text: str) -> Grouping:
 
 
 @lru_cache(4096)
-def _best(tiles: Tiles, kongs: int, pairs: int) -> tuple[int, tuple[Tiles, ...]]:
+def _tidiest_groups(tiles: Tiles, kongs: int, pairs: int) -> tuple[int, tuple[Tiles, ...]]:
     """The grouping that leaves the fewest tiles over, with at most this many kongs and pairs."""
     if not tiles:
         return 0, ()
@@ -67,7 +67,7 @@ def _best(tiles: Tiles, kongs: int, pairs: int) -> tuple[int, tuple[Tiles, ...]]
             and pair <= pairs
             and Counter(group) <= Counter(tiles)
         ):
-            over, rest = _best(
+            over, rest = _tidiest_groups(
                 tuple((Counter(tiles) - Counter(group)).elements()), kongs - kong, pairs - pair
             )
             options.append((over + (len(group) == 1), (group, *rest)))

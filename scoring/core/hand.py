@@ -59,20 +59,22 @@ class Hand:
         hidden_kongs: int = 0,
     ) -> None:
         # Sorted, so that hands with the same tiles are equal.
-        fields = vars(self)
+        fields = vars(self)  # a frozen dataclass refuses assignment
         fields["concealed"] = playing = tuple(sorted(concealed))
-        fields["melds"] = melds = tuple(sorted(melds)) if melds else ()
-        fields["bonus"], fields["hidden_kongs"] = tuple(sorted(bonus)) if bonus else (), hidden_kongs
-        fields["size"] = len(playing) + 3 * (len(melds) + hidden_kongs)
-        for meld in melds:
+        fields["melds"] = tuple(sorted(melds)) if melds else ()
+        fields["bonus"] = tuple(sorted(bonus)) if bonus else ()
+        fields["hidden_kongs"] = hidden_kongs
+        fields["size"] = len(playing) + 3 * (len(self.melds) + hidden_kongs)
+        for meld in self.melds:
             playing += meld.tiles
-        fields["playing_tiles"] = tuple(sorted(playing)) if melds else playing
+        fields["playing_tiles"] = tuple(sorted(playing)) if self.melds else playing
 
     @property
     def surplus(self) -> list[Tile]:
         """The faces that occur more often than a set of tiles has them."""
         playing, bonus = self.playing_tiles, self.bonus
-        if True not in map(is_, playing, playing[COPIES:]) and (not bonus or len(set(bonus)) == len(bonus)):
+        # The tiles are sorted, so a fifth copy lies four places after the first. Counting is much slower.
+        if not bonus and not any(map(is_, playing, playing[COPIES:])):
             return []
         counts = Counter(playing + bonus)
         return [tile for tile, count in counts.items() if count > (1 if tile in BONUS_TILES else COPIES)]

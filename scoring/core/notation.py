@@ -21,7 +21,7 @@ _PARTS = re.compile(r"[0-9]+[mpszf]|\[[^][()]*]|\([^][()]*\)|[^][() ]+|[^ ]")
 _SUITED_DIGITS = re.compile(r"([0-9]+)([mpszf])")
 _SEPARATORS = re.compile(r"[\s,、\u200b\ufe0e\ufe0f\ufeff]")
 _DIGITS, _SUIT = [str(tile.rank) for tile in TILES], attrgetter("suit")
-_KEPT = 2**14  # a hand seldom comes twice, but its tiles of one suit do
+_CACHE_SIZE = 2**14  # whole hands seldom repeat, but the tiles of one suit often do
 
 
 def tidy(text: str) -> str:
@@ -63,7 +63,7 @@ def parse_tile(text: str) -> Tile:
     return tile
 
 
-@lru_cache(_KEPT)
+@lru_cache(_CACHE_SIZE)
 def _parse_meld(part: str) -> Meld:
     if len(part) < 3:
         fault = f"The bracket {part!r} has no partner." if len(part) == 1 else f"{part} holds no tiles."
@@ -71,7 +71,7 @@ def _parse_meld(part: str) -> Meld:
     return Meld(tuple(sorted(_parse_tiles(part[1:-1]))), exposed=part[0] == "[")
 
 
-@lru_cache(_KEPT)
+@lru_cache(_CACHE_SIZE)
 def _parse_tiles(text: str) -> Tiles:
     with suppress(KeyError):  # the usual case, of digits and then one suit
         return tuple([TILE_BY_CODE[digit + text[-1]] for digit in text[:-1] or "0"]) if text else ()
@@ -87,14 +87,14 @@ def format_tiles(tiles: Iterable[Tile]) -> str:
     return _format_sorted(tuple(sorted(tiles)))
 
 
-@lru_cache(_KEPT)
+@lru_cache(_CACHE_SIZE)
 def _format_sorted(tiles: Tiles) -> str:
     return "".join(
         ["".join([_DIGITS[tile] for tile in group]) + suit for suit, group in groupby(tiles, _SUIT)]
     )
 
 
-@lru_cache(_KEPT)
+@lru_cache(_CACHE_SIZE)
 def format_meld(meld: Meld) -> str:
     return f"[{format_tiles(meld.tiles)}]" if meld.exposed else f"({format_tiles(meld.tiles)})"
 

@@ -56,7 +56,7 @@ class ScoredPattern:
 
 @dataclass(frozen=True)
 class Answer:
-    """One answer to a question, and the lowest result that it leaves possible."""
+    """One answer to a question, and the lowest result that is possible with it."""
 
     value: bool | str
     valid: bool
@@ -95,7 +95,7 @@ class Wait:
 
 @dataclass(frozen=True)
 class Score:
-    """`total` is the lowest that the open `questions` allow. `hand` is the hand that gave it."""
+    """`total` is the lowest that the open `questions` allow. `hand` is the layout that gave it."""
 
     valid: bool
     reason: Reason | None = None

@@ -45,20 +45,27 @@ class Split(NamedTuple):
 
 # Takes the sorted tiles that are not jokers, and the number of jokers.
 Splitter = Callable[[Tiles, int], list[Split]]
-_Way = tuple[Tiles, Tiles, Tiles, Tiles]  # the first four fields of a split
+_Way = tuple[Tiles, Tiles, Tiles, Tiles]  # pungs, chows, pairs and stand-ins: a `Split` is slow to build
 _NOTHING: _Way = ((), (), (), ())
 
 
 def standard(tiles: Tiles, jokers: int) -> list[Split]:
-    """Sets and one pair. Of the ways to use jokers that no pattern can tell apart, only one is listed."""
+    """Sets and one pair. Where several uses of the jokers would score the same, only one is listed."""
     ways: list[_Way] = [_NOTHING]
     for suited in by_suit(tiles):
         if suited:
             before, ways = ways, []
             for pungs, chows, pairs, stand_ins in before:
-                for more in _ways(suited, jokers - len(stand_ins)):
-                    if not (pairs and more[2]):
-                        ways.append((pungs + more[0], chows + more[1], pairs + more[2], stand_ins + more[3]))
+                for new_pungs, new_chows, new_pairs, new_stand_ins in _ways(suited, jokers - len(stand_ins)):
+                    if not (pairs and new_pairs):
+                        ways.append(
+                            (
+                                pungs + new_pungs,
+                                chows + new_chows,
+                                pairs + new_pairs,
+                                stand_ins + new_stand_ins,
+                            )
+                        )
     if jokers:
         ways = [whole for way in ways for whole in _with_spare_jokers(way, jokers - len(way[3]), tiles)]
     return [Split(*way) for way in ways if way[2]]
@@ -87,7 +94,7 @@ def thirteen_orphans(tiles: Tiles, jokers: int) -> list[Split]:
 
 
 def nine_gates(tiles: Tiles, jokers: int) -> list[Split]:
-    """Also a standard shape, but one that the standard splitter does not single out among jokers."""
+    """Needed only with jokers, where `standard` may leave out the use of them that makes this shape."""
     if not jokers or not (suit := _only_suit(tiles)):
         return []
     return _one_doubled(tuple(suit[rank - 1] for rank in GATE_RANKS), Shape.NINE_GATES, tiles, jokers)
@@ -120,7 +127,7 @@ def _chows_holding(tile: Tile) -> list[Tile]:
     return [TILES[tile - back] for back in range(min(tile.rank, 3)) if tile - back in CHOW_STARTS]
 
 
-# For each face, the tiles of each set or pair that it can be in, and that group as a way.
+# For each face, every set or pair that can hold it: its tiles, then what it adds to pungs, chows and pairs.
 _GROUPS: list[list[tuple[Tiles, Tiles, Tiles, Tiles]]] = [
     [
         ((tile,) * 3, (tile,), (), ()),
@@ -151,12 +158,12 @@ def _ways(tiles: Tiles, jokers: int) -> tuple[_Way, ...]:
         for pungs, chows, pairs, stand_ins in _ways(tuple(rest), jokers - len(lacking)):
             if not (pair and pairs):
                 way = (pung + pungs, chow + chows, pair + pairs, (*lacking, *stand_ins))
-                found.setdefault(_character(way) if way[3] else way, way)
+                found.setdefault(_scoring_key(way) if way[3] else way, way)
     return tuple(found.values())
 
 
-def _character(way: _Way) -> object:
-    """All that patterns ask of one suit's sets, where jokers are played."""
+def _scoring_key(way: _Way) -> object:
+    """Where jokers are played, two groupings of one suit with equal keys score the same."""
     pungs, chows, pairs, stand_ins = way
     if not chows:
         return pungs, pairs, len(stand_ins)
@@ -168,12 +175,12 @@ def _character(way: _Way) -> object:
 
 
 def _with_spare_jokers(way: _Way, spare: int, tiles: Tiles) -> Iterator[_Way]:
-    """Jokers that no tile needed make a set or the pair by themselves, of each kind that may score."""
+    """Leftover jokers make a set or the pair by themselves. Lists one of each kind that may score."""
     pungs, chows, pairs, stand_ins = way
     if not spare:
         yield way
         return
-    # With no suit among these tiles, the melds may still be of any one.
+    # If these tiles are all honours, the melds may still make a flush in any suit.
     firsts = {TILES[tile - tile.rank + 1] for tile in tiles if tile not in HONOURS} or _ONES
     if spare == 2 and not pairs:
         for face in sorted({*firsts, *HONOURS, *chows[:1]}):

@@ -50,9 +50,10 @@ SEASONS = frozenset(TILES[Tile.SPRING :])
 BONUS_TILES = FLOWERS | SEASONS
 CHOW_STARTS = frozenset(tile for tile in TILES[: Tile.EAST] if tile.rank <= 7)
 CHOWS = frozenset(TILES[tile : tile + 3] for tile in CHOW_STARTS)
+_DOTS, _BAMBOO, _HONOURS = Tile.P1, Tile.S1, Tile.EAST  # where each starts
 
 
 def by_suit(tiles: Tiles) -> tuple[Tiles, Tiles, Tiles, Tiles]:
     """Cuts sorted tiles into characters, dots, bamboo and the rest."""
-    dots, bamboo, rest = bisect_left(tiles, 9), bisect_left(tiles, 18), bisect_left(tiles, 27)
+    dots, bamboo, rest = bisect_left(tiles, _DOTS), bisect_left(tiles, _BAMBOO), bisect_left(tiles, _HONOURS)
     return tiles[:dots], tiles[dots:bamboo], tiles[bamboo:rest], tiles[rest:]

@@ -1,4 +1,4 @@
-"""A game at the table: who deals, which winds blow, and who is up."""
+"""A game at the table: the dealer, the winds and the balances."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.facts import parse_kongs
 from sikwu.scoring.core.notation import tidy
 from sikwu.scoring.core.result import Amount, Payment
-from sikwu.scoring.game.payments import for_kongs, plain
+from sikwu.scoring.game.payments import kong_payments, without_trailing_zeros
 
 MOST_RESULTS, LONGEST_NAME, _MOST_PAYMENTS, _MOST_AMOUNT = 1000, 40, 60, 10**14
 _CODE = "bad_table"
@@ -25,7 +25,7 @@ class Result:
 
     winner: str | None = None
     payments: tuple[Payment, ...] = ()
-    kongs: str = ""  # to pay for besides, as in a drawn Guangdong hand
+    kongs: str = ""  # kongs to pay for as well, as in a drawn Guangdong hand
     stake: Amount = Decimal(1)  # for those kongs
 
 
@@ -56,7 +56,7 @@ class Table:
 
 def table(players: Sequence[str], results: Sequence[Result] = ()) -> Table:
     """`players` are in turn order, starting with the first dealer."""
-    names = _names(as_sequence(players, str, "players", _CODE))
+    names = _folded_names(as_sequence(players, str, "players", _CODE))
     as_sequence(results, Result, "results", _CODE)
     check_size(len(results), (len(as_sequence(one.payments, Payment, "payments", _CODE)) for one in results))
     deals, history = 0, []
@@ -67,7 +67,10 @@ def table(players: Sequence[str], results: Sequence[Result] = ()) -> Table:
         named = None if winner is None else players[winner]
         history.append(PlayedHand(_round(deals), players[deals % 4], named, by_player))
         deals += winner not in (None, deals % 4)
-    balances = [plain(sum((hand.changes[player] for hand in history), Decimal(0))) for player in range(4)]
+    balances = [
+        without_trailing_zeros(sum((hand.changes[player] for hand in history), Decimal(0)))
+        for player in range(4)
+    ]
     seated = (Player(players[player], _seat(player, deals), balances[player]) for player in range(4))
     return Table(players[deals % 4], _round(deals), tuple(seated), tuple(history))
 
@@ -81,8 +84,8 @@ def check_size(results: int, payments: Iterable[int]) -> None:
             raise _error(f"Hand {number} has more than {_MOST_PAYMENTS} payments.")
 
 
-def _names(players: Sequence[str]) -> list[str]:
-    """Folded, so that a winner is found however the name is typed."""
+def _folded_names(players: Sequence[str]) -> list[str]:
+    """A winner is then found whatever the letter case or spacing."""
     names = [tidy(name[: LONGEST_NAME + 1]) for name in players[:5]]
     if len(names) != 4 or len(set(names)) != 4 or not all(names) or max(map(len, players)) > LONGEST_NAME:
         raise _error(f"A table needs four different names, of at most {LONGEST_NAME} characters.")
@@ -110,7 +113,7 @@ def _round(deals: int) -> Wind:
 def _changes(result: Result, number: int) -> dict[Wind, Decimal]:
     changes = dict.fromkeys(SEATS, Decimal(0))
     kongs = parse_kongs(as_text(result.kongs, "kongs", _CODE))
-    for payment in (*result.payments, *for_kongs(kongs, _amount(result.stake, number))):
+    for payment in (*result.payments, *kong_payments(kongs, _amount(result.stake, number))):
         payer, payee = as_text(payment.payer, "payer", _CODE), as_text(payment.payee, "payee", _CODE)
         amount = _amount(payment.amount, number)
         try:
@@ -119,7 +122,7 @@ def _changes(result: Result, number: int) -> dict[Wind, Decimal]:
         except InputError as error:
             advice = "Score the hand with its `seat`, `discarder` and `liable`, so that payments name seats."
             raise _error(f"Hand {number}: {error} {advice}") from error
-    return {seat: plain(change) for seat, change in changes.items()}
+    return {seat: without_trailing_zeros(change) for seat, change in changes.items()}
 
 
 def _amount(given: Decimal, number: int) -> Decimal:

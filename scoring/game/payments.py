@@ -66,7 +66,7 @@ def _guangdong(hand: Hand, verdict: Verdict, context: Context, house: HouseRules
     share = options["stake"] * (
         verdict.total + horses if options["flat_horses"] else verdict.total * (1 + horses)
     )
-    # Someone fed every kong but a concealed one.
+    # A win on the replacement for an exposed kong is paid by whoever supplied that kong.
     fed = context.kong_replacement and all(meld.exposed for meld in hand.melds)
     if context.liable or context.robbing_kong or fed:
         payer = context.liable or ("liable" if fed else context.discarder or "discarder")
@@ -77,10 +77,10 @@ def _guangdong(hand: Hand, verdict: Verdict, context: Context, house: HouseRules
         won = _to_winner(seat, None, [share] * 3)
     else:
         won = _to_winner(seat, context.discarder or "discarder", [share])
-    return (*won, *for_kongs(context.kongs, options["stake"]))
+    return (*won, *kong_payments(context.kongs, options["stake"]))
 
 
-def for_kongs(kongs: Iterable[Kong], stake: Decimal) -> Iterator[Payment]:
+def kong_payments(kongs: Iterable[Kong], stake: Decimal) -> Iterator[Payment]:
     for player, kind, discarder in kongs:
         for payer in [discarder] if discarder else [seat for seat in SEATS if seat is not player]:
             yield _payment(payer, player, stake * _KONG_SHARES[kind], "kong")
@@ -129,9 +129,8 @@ def _to_winner(seat: Wind | None, first: str | None, amounts: list[Decimal]) -> 
 
 
 def _payment(payer: str, payee: str, amount: Decimal, cause: str) -> Payment:
-    return Payment(str(payer), str(payee), plain(amount), cause)
+    return Payment(str(payer), str(payee), without_trailing_zeros(amount), cause)
 
 
-def plain(amount: Decimal) -> Decimal:
-    """Without trailing zeros, and without an exponent."""
-    return amount.normalize() + 0
+def without_trailing_zeros(amount: Decimal) -> Decimal:
+    return amount.normalize() + 0  # adding 0 turns 1E+2 back into 100

@@ -37,19 +37,21 @@ def tile_fault(hand: Hand, context: Context, size: int = WINNING_SIZE) -> Verdic
 def context_fault(
     hand: Hand, context: Context, *, flowers_are_replaced: bool = False, earthly_draw: bool = False
 ) -> Verdict | None:
-    """The options are where the systems differ: a flower's replacement, and South's first draw."""
+    """Systems differ on whether a flower's replacement counts as a kong's (`flowers_are_replaced`), and on
+    whether South's first draw is an earthly hand (`earthly_draw`).
+    """
     if (tile := context.known_winning_tile()) is not None and tile not in hand.concealed:
-        return _bad(
+        return _bad_context(
             f"The winning tile {tile} is not among the concealed tiles.", f"暗牌中沒有食糊的那張 {tile}。"
         )
     if context.discarder and context.self_draw:
-        return _bad("A self-drawn win has no discarder.", "自摸沒有人出銃。")
+        return _bad_context("A self-drawn win has no discarder.", "自摸沒有人出銃。")
     if (
         (context.discarder or context.liable)
         and context.seat
         and context.seat in (context.discarder, context.liable)
     ):
-        return _bad("The winner cannot be the discarder, or liable.", "贏家不能是出銃或包牌的人。")
+        return _bad_context("The winner cannot be the discarder, or liable.", "贏家不能是出銃或包牌的人。")
     return (
         (_robbing_fault(hand, context) if context.robbing_kong else None)
         or (_replacement_fault(hand, context, flowers_are_replaced) if context.kong_replacement else None)
@@ -75,43 +77,43 @@ def bad_tiles(en: str, zh: str) -> Verdict:
     return refusal(Reason.BAD_TILES, en, zh)
 
 
-def _bad(en: str, zh: str) -> Verdict:
+def _bad_context(en: str, zh: str) -> Verdict:
     return refusal(Reason.BAD_CONTEXT, en, zh)
 
 
 def _robbing_fault(hand: Hand, context: Context) -> Verdict | None:
     if context.self_draw:
-        return _bad("A robbed kong cannot be self-drawn.", "搶槓不能是自摸。")
+        return _bad_context("A robbed kong cannot be self-drawn.", "搶槓不能是自摸。")
     if context.last_tile:
-        return _bad("A robbed kong cannot be the last tile.", "搶槓不能是海底。")
+        return _bad_context("A robbed kong cannot be the last tile.", "搶槓不能是海底。")
     if hand.playing_tiles.count(context.winning_tile) > 1:
         en = "A robbed tile is the fourth of its kind, so the hand cannot hold another."
-        return _bad(en, "搶來的是第四張，手上不能再有同一種牌。")
+        return _bad_context(en, "搶來的是第四張，手上不能再有同一種牌。")
     return None
 
 
 def _replacement_fault(hand: Hand, context: Context, flowers_are_replaced: bool) -> Verdict | None:
     kongs = sum(meld.is_kong for meld in hand.melds)
     if not kongs and not (flowers_are_replaced and hand.bonus):
-        return _bad("A kong replacement needs a kong in the hand.", "槓上開花要手上有槓。")
+        return _bad_context("A kong replacement needs a kong in the hand.", "槓上開花要手上有槓。")
     if context.double_kong and kongs < 2:
-        return _bad("Kong on kong needs two kongs in the hand.", "槓上槓要手上有兩個槓。")
+        return _bad_context("Kong on kong needs two kongs in the hand.", "槓上槓要手上有兩個槓。")
     if not context.self_draw:
-        return _bad("A kong replacement is always self-drawn.", "槓上開花一定是自摸。")
+        return _bad_context("A kong replacement is always self-drawn.", "槓上開花一定是自摸。")
     return None
 
 
 def _blessing_fault(hand: Hand, context: Context, earthly_draw: bool) -> Verdict | None:
     if context.heavenly and (hand.melds or context.seat is not Wind.EAST or not context.self_draw):
-        return _bad(
+        return _bad_context(
             "A heavenly hand is East's, self-drawn, with no melds.", "天糊須是莊家起手自摸，沒有碰槓。"
         )
     if context.earthly:
         drawn = context.self_draw and not (earthly_draw and context.seat is Wind.SOUTH)
         if hand.melds or context.seat is Wind.EAST or drawn or context.discarder not in (None, Wind.EAST):
             en = "An earthly hand is won on East's first discard, by another player, with no melds."
-            return _bad(en, "地糊須是閒家食莊家打出的第一張牌，沒有碰槓。")
+            return _bad_context(en, "地糊須是閒家食莊家打出的第一張牌，沒有碰槓。")
     if context.human and (hand.melds or context.seat is Wind.EAST or context.self_draw):
         en = "A human hand is won on a first discard, not by East, with no melds."
-        return _bad(en, "人糊須是閒家在第一巡食出銃，沒有碰槓。")
+        return _bad_context(en, "人糊須是閒家在第一巡食出銃，沒有碰槓。")
     return None

@@ -10,7 +10,7 @@ from sikwu.scoring.core.names import Text
 from sikwu.scoring.core.result import Unit
 from sikwu.scoring.core.shapes import Shape, Split, Splitter, standard, thirteen_orphans, wriggling_snake
 from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, PLAYING_TILES, TERMINALS, WINDS, Tile, Tiles
-from sikwu.scoring.systems.alike import kong_kind
+from sikwu.scoring.systems.alike import kong_key
 from sikwu.scoring.systems.checks import context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
     FLOWERS,
@@ -174,11 +174,11 @@ def _shapes(house: HouseRules) -> tuple[Splitter, ...]:
     return standard, *(shape for name, shape in special.items() if name in house.patterns)
 
 
-def _kong_kind(face: Tile, held: frozenset[Tile]) -> str:
+def _kong_key(face: Tile, held: frozenset[Tile]) -> str:
     # A kong of a neighbouring tile may leave the hand with only one wait.
     if face in WINDS or (face not in HONOURS and not held.isdisjoint((face - 1, face + 1))):
         return str(face)
-    return f"{kong_kind(face, held)} {face in MAJORS} {face in _JADE and held <= _JADE}"
+    return f"{kong_key(face, held)} {face in MAJORS} {face in _JADE and held <= _JADE}"
 
 
 def _judge(hand: Hand, context: Context, house: HouseRules) -> Verdict:
@@ -244,6 +244,6 @@ CLASSICAL = RuleSystem(
     frozenset({"flowers", "double_kong", "winner", "original_call", "manual_limit", "losers"}),
     _shapes,
     _judge,
-    _kong_kind,
+    _kong_key,
     effort=3,
 )

@@ -8,7 +8,7 @@ from sikwu.scoring.core.names import Text
 from sikwu.scoring.core.result import Reason, Unit
 from sikwu.scoring.core.shapes import Shape, Splitter, nine_gates, seven_pairs, standard, thirteen_orphans
 from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, TILES, WINDS, Tile
-from sikwu.scoring.systems.alike import kong_kind
+from sikwu.scoring.systems.alike import kong_key
 from sikwu.scoring.systems.checks import bad_tiles, context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
     STAKE,
@@ -31,7 +31,7 @@ HAND_PATTERNS = (
     Pattern("all_honours", "All Honours", "字一色", 64,
             lambda w: len(w.pungs) == SETS and w.faces <= HONOURS),
     Pattern("triple_luxury_seven_pairs", "Triple Luxury Seven Pairs", "三豪華七對", 64,
-            lambda w: w.fours >= 3),
+            lambda w: w.fours_alike >= 3),
     Pattern("heavenly_hand", "Heavenly Hand", "天和", 64, lambda w: w.context.heavenly),
     Pattern("earthly_hand", "Earthly Hand", "地和", 64, lambda w: w.context.earthly),
     Pattern("little_four_winds", "Small Four Winds", "小四喜", 48,
@@ -41,9 +41,9 @@ HAND_PATTERNS = (
     Pattern("terminals_and_honours", "Terminals and Honours", "么九", 32,
             lambda w: len(w.pungs) == SETS and w.faces <= MAJORS),
     Pattern("double_luxury_seven_pairs", "Double Luxury Seven Pairs", "雙豪華七對", 32,
-            lambda w: w.fours >= 2),
+            lambda w: w.fours_alike >= 2),
     Pattern("nine_gates", "Nine Gates", "九蓮寶燈", 16, lambda w: w.one_suit and w.is_nine_gates()),
-    Pattern("luxury_seven_pairs", "Luxury Seven Pairs", "豪華七對", 16, lambda w: w.fours >= 1),
+    Pattern("luxury_seven_pairs", "Luxury Seven Pairs", "豪華七對", 16, lambda w: w.fours_alike >= 1),
     Pattern("thirteen_orphans", "Thirteen Orphans", "十三么", 16,
             lambda w: w.shape is Shape.THIRTEEN_ORPHANS),
     Pattern("seven_pairs", "Seven Pairs", "七對", 8, lambda w: len(w.pairs) == PAIRS),
@@ -67,7 +67,7 @@ MULTIPLIERS = (
 )
 
 CHICKEN_HAND = Pattern("chicken_hand", "Plain Win", "雞和", 1, lambda w: 1)
-FOUR_JOKERS = Pattern("four_jokers", "Four Jokers", "四鬼和牌", 12, lambda w: 1)  # flat, whatever the rest
+FOUR_JOKERS = Pattern("four_jokers", "Four Jokers", "四鬼和牌", 12, lambda w: 1)  # nothing adds to it
 
 OPTIONS = (
     STAKE,
@@ -133,10 +133,8 @@ def _scored(win: Win, house: HouseRules) -> Verdict:
     extras = matches(house.tables["extras"], win)
     if base and base[-1].id in _ALWAYS_CONCEALED:
         extras = [extra for extra in extras if extra.id != "concealed_hand"]
-    added, multipliers = (
-        base + extras or [*house.tables["otherwise"]],
-        matches(house.tables["multipliers"], win),
-    )
+    added = base + extras or [*house.tables["otherwise"]]
+    multipliers = matches(house.tables["multipliers"], win)
     total = worth(added) * prod(pattern.value for pattern in multipliers)
     return Verdict(total, added + multipliers, stand_ins=win.split.stand_ins)
 
@@ -156,6 +154,6 @@ GUANGDONG = RuleSystem(
     frozenset({"joker_indicator", "joker_discarded", "horses", "kongs"}),
     _shapes,
     _judge,
-    kong_kind,
+    kong_key,
     claims_chows=False,
 )

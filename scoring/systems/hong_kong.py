@@ -16,7 +16,7 @@ from sikwu.scoring.core.shapes import (
     thirteen_orphans,
 )
 from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, TERMINALS, WINDS, Tile
-from sikwu.scoring.systems.alike import kong_kind
+from sikwu.scoring.systems.alike import kong_key
 from sikwu.scoring.systems.checks import context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
     FLOWERS,
@@ -39,7 +39,7 @@ PATTERNS = (
     Pattern("round_wind", "Round Wind", "圈風", 1, lambda w: w.wind_pungs and w.has_pung_of(w.context.round)),
     Pattern("seat_flower", "Seat Flower", "正花", 1,
             lambda w: len(w.bonus) and w.own_bonus_tiles_outside_series),
-    Pattern("flower_set", "All Flowers", "一台花", 2, lambda w: len(w.bonus) > 3 and len(w.bonus_series)),
+    Pattern("flower_set", "All Flowers", "一台花", 2, lambda w: len(w.bonus) and len(w.bonus_series)),
     Pattern("no_flowers", "No Flowers", "無花", 1, lambda w: not w.bonus and w.context.flowers is True),
     Pattern("self_draw", "Self-Draw", "自摸", 1, lambda w: w.context.self_draw is True),
     Pattern("concealed_hand", "Concealed Hand", "門前清", 1,
@@ -127,8 +127,8 @@ def _shapes(house: HouseRules) -> tuple[Splitter, ...]:
     return standard, *(shape for name, shape in special.items() if name in house.patterns)
 
 
-def _kong_kind(face: Tile, held: frozenset[Tile]) -> str:
-    return str(face) if face in WINDS else kong_kind(face, held)
+def _kong_key(face: Tile, held: frozenset[Tile]) -> str:
+    return str(face) if face in WINDS else kong_key(face, held)
 
 
 def _judge(hand: Hand, context: Context, house: HouseRules) -> Verdict:
@@ -162,14 +162,14 @@ def _added_up(win: Win, house: HouseRules) -> Verdict:
     counted = fan = worth(met)
     if not options["flowers_count_to_minimum"]:
         counted = worth(pattern for pattern in met if pattern.id not in _FROM_FLOWERS)
-    total = fan if fan < options["limit"] else options["limit"]
+    total = min(fan, options["limit"])
     if counted < options["min_fan"]:
-        return Verdict(total, met, *_too_few(counted, options["min_fan"], counted < fan))
+        return Verdict(total, met, *_below_minimum(counted, options["min_fan"], counted < fan))
     return Verdict(total, met)
 
 
 @cache
-def _too_few(fan: int, needed: int, without_flowers: bool) -> tuple[Reason, Text]:
+def _below_minimum(fan: int, needed: int, without_flowers: bool) -> tuple[Reason, Text]:
     en, zh = (", flowers aside", "不計花牌，") if without_flowers else ("", "")
     return Reason.BELOW_MINIMUM, Text(
         f"The hand has {fan} fan of the {needed} needed{en}.", f"{zh}只有 {fan} 番，要 {needed} 番才能食糊。"
@@ -185,5 +185,5 @@ HONG_KONG = RuleSystem(
     frozenset({"flowers", "double_kong", "human"}),
     _shapes,
     _judge,
-    _kong_kind,
+    _kong_key,
 )

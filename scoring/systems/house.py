@@ -8,7 +8,7 @@ from functools import lru_cache
 from os import PathLike
 from typing import Any
 
-from sikwu.scoring.core.arguments import as_path, as_text, shown
+from sikwu.scoring.core.arguments import as_path, as_text, short_repr
 from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.names import suggestion
 from sikwu.scoring.core.notation import tidy
@@ -33,15 +33,17 @@ def house_rules(given: Mapping[str, Any] | HouseRules | None = None, rules: str 
     if given is None:
         return _standard(rules or HONG_KONG.id)
     if isinstance(given, HouseRules):
-        return _agreeing(given, rules)
+        return _checked_against(given, rules)
     settings = with_folded_keys(given, "House rules")
     if not settings:
         return _standard(rules or HONG_KONG.id)
     if not isinstance(version := settings.pop("format", FORMAT), int | float) or version != FORMAT:
-        raise _error(f"These house rules have format {shown(version)}; this release reads format {FORMAT}.")
+        raise _error(
+            f"These house rules have format {short_repr(version)}; this release reads format {FORMAT}."
+        )
     system = system_named(_rules_in(settings) or rules or HONG_KONG.id)
     settings.pop("rules", None)
-    return _agreeing(_applied(system, settings), rules)
+    return _checked_against(_with_settings(system, settings), rules)
 
 
 def load_house_rules(path: str | PathLike[str], rules: str | None = None) -> HouseRules:
@@ -59,15 +61,13 @@ def load_house_rules(path: str | PathLike[str], rules: str | None = None) -> Hou
 
 
 def with_overrides(base: HouseRules, given: Mapping[str, Any] | None, rules: str | None) -> HouseRules:
-    """`given` on top of `base`, which counts only for its own system."""
+    """`given` on top of `base`. If another system is named, `base` is not used."""
     settings = with_folded_keys(given or {}, "House rules")
     if system_named(_rules_in(settings) or rules or base.system.id) is not base.system:
         return house_rules(settings, rules)
     if not settings:
         return base
-    values = with_folded_keys(base.given.get("values", {}), "`values`") | with_folded_keys(
-        settings.get("values", {}), "`values`"
-    )
+    values = _values_in(base.given) | _values_in(settings)
     return house_rules({**base.given, **settings, "values": values, "rules": base.system.id}, rules)
 
 
@@ -84,23 +84,28 @@ def _rules_in(settings: dict[str, Any]) -> str:
     return "" if named is None else as_text(named, "rules", "unknown_rules")
 
 
+def _values_in(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return with_folded_keys(settings.get("values", {}), "`values`")
+
+
 @lru_cache(32)
 def _standard(rules: str) -> HouseRules:
-    return _applied(system_named(rules), {})
+    return _with_settings(system_named(rules), {})
 
 
-def _agreeing(house: HouseRules, rules: str | None) -> HouseRules:
+def _checked_against(house: HouseRules, rules: str | None) -> HouseRules:
     if rules and rules != house.system.id and system_named(rules) is not house.system:
         raise _error(f"These house rules are for {house.system.id}, not {rules}.")
     return house
 
 
-def _applied(system: RuleSystem, settings: dict[str, Any]) -> HouseRules:
+def _with_settings(system: RuleSystem, settings: dict[str, Any]) -> HouseRules:
     known = {option.id: option for option in system.options}
-    for key in settings.keys() - known.keys() - {"values"}:
+    if unknown := settings.keys() - known.keys() - {"values"}:
+        key = unknown.pop()
         raise _error(f"{system.id} has no option {key!r}. {_hint(key, system)}")
-    values = _values(system, with_folded_keys(settings.get("values", {}), "`values`"))
-    # Giving an extra pattern a value is asking for it.
+    values = _values(system, _values_in(settings))
+    # Giving a value to an optional pattern switches it on.
     options: dict[str, Any] = {
         key: key in values or option.default if option.default is False else option.default
         for key, option in known.items()
@@ -111,7 +116,7 @@ def _applied(system: RuleSystem, settings: dict[str, Any]) -> HouseRules:
     tables, limit_hands = {}, []
     for name, table in system.tables.items():
         played = [
-            _valued(pattern, options, values, system)
+            _with_house_value(pattern, options, values, system)
             for pattern in table
             if options.get(pattern.id) is not False
         ]
@@ -123,7 +128,9 @@ def _applied(system: RuleSystem, settings: dict[str, Any]) -> HouseRules:
     return HouseRules(system, options, tables, tuple(limit_hands), settings)
 
 
-def _valued(pattern: Pattern, options: dict[str, Any], values: dict[str, int], system: RuleSystem) -> Pattern:
+def _with_house_value(
+    pattern: Pattern, options: dict[str, Any], values: dict[str, int], system: RuleSystem
+) -> Pattern:
     """Where a limit hand shares its id with a lesser pattern, the value is the lesser one's."""
     if pattern.value == LIMIT and sum(one.id == pattern.id for one in system.patterns) > 1:
         return pattern
@@ -158,7 +165,7 @@ def _setting(option: Option, given: Any) -> Setting:
         if type(choice) is type(value) and choice == value:
             return choice
     raise _error(
-        f"`{option.id}` must be {' or '.join(str(one).lower() for one in allowed)}, not {shown(given)}."
+        f"`{option.id}` must be {' or '.join(str(one).lower() for one in allowed)}, not {short_repr(given)}."
     )
 
 
@@ -171,7 +178,7 @@ def _number(key: str, given: Any, least: int | Decimal, most: int) -> Decimal:
     except (InvalidOperation, ValueError):
         pass
     kind = "a whole number" if isinstance(least, int) else "a number with at most four decimal places"
-    raise _error(f"`{key}` must be {kind}, from {least} to {most}, not {shown(given)}.")
+    raise _error(f"`{key}` must be {kind}, from {least} to {most}, not {short_repr(given)}.")
 
 
 def with_folded_keys(given: Any, what: str) -> dict[str, Any]:

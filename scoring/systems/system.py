@@ -1,4 +1,4 @@
-"""What a rule system is made of, and a table's own version of one."""
+"""The parts of a rule system, and a system with house rules applied."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -72,10 +72,10 @@ class RuleSystem:
     facts: frozenset[str]  # beyond those that every system takes
     shapes: Callable[["HouseRules"], tuple[Splitter, ...]]
     judge: Callable[[Hand, Context, "HouseRules"], Verdict]
-    # Takes a face and the hand's other faces. Face-down kongs of one kind score alike.
-    kong_kind: Callable[[Tile, frozenset[Tile]], str]
+    # Takes a face and the hand's other faces. Face-down kongs with equal keys score the same.
+    kong_key: Callable[[Tile, frozenset[Tile]], str]
     claims_chows: bool = True
-    effort: int = 1  # the cost of judging one split, beside the simplest system's
+    effort: int = 1  # the cost of judging one split, as a multiple of the simplest system's
 
     @cached_property
     def patterns(self) -> tuple[Pattern, ...]:
@@ -119,12 +119,11 @@ def _splits(shapes: tuple[Splitter, ...], concealed: Tiles, joker: Tile | None) 
 
 
 def matches(patterns: Iterable[Pattern], win: "Win") -> list[Pattern]:
-    """Each pattern once for each time that it scores, less those that another absorbs."""
+    """Each pattern once for each time that it scores, without those that another absorbs."""
     met: list[Pattern] = []
     absorbed: tuple[str, ...] = ()
     for pattern in patterns:
-        condition = pattern.times  # not called in place, which Python would first try as a method
-        if times := condition(win):
+        if times := pattern.times(win):
             met += [pattern] * times
             absorbed += pattern.absorbs
     return [pattern for pattern in met if pattern.id not in absorbed] if absorbed else met

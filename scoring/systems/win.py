@@ -12,8 +12,6 @@ from sikwu.scoring.core.hand import PAIRS, Hand
 from sikwu.scoring.core.shapes import GATE_RANKS, Split
 from sikwu.scoring.core.tiles import DRAGONS, FLOWERS, HONOURS, MAJORS, SEASONS, WINDS, Tile, Tiles
 
-_FIRST_HONOUR = Tile.EAST
-
 
 class Place(Enum):
     PAIR = auto()
@@ -22,9 +20,9 @@ class Place(Enum):
 
 
 class Win:
-    """The context is read only where it can matter, which is how the questions stay few and quick to find."""
+    """Read a fact of `context` only where it can matter: every missing fact that is read is tried in full."""
 
-    completed: Place | None = None  # what the winning tile filled, in one of the `placings`
+    completed: Place | None = None  # what the winning tile completed; `placings` sets it
 
     def __init__(self, hand: Hand, split: Split, context: Context, options: Mapping[str, Any]) -> None:
         self.hand, self.split, self.context, self.options = hand, split, context, options
@@ -43,12 +41,12 @@ class Win:
         if stand_ins:
             tiles = tuple(sorted([*stand_ins, *(tile for tile in tiles if tile is not context.joker)]))
         self.tiles = tiles
-        self.faces = faces = frozenset(tiles)
-        self.has_honours = has_honours = not faces.isdisjoint(HONOURS)
-        suited = bisect_left(tiles, _FIRST_HONOUR)
+        self.faces = frozenset(tiles)
+        self.has_honours = not self.faces.isdisjoint(HONOURS)
+        suited = bisect_left(tiles, Tile.EAST)
         self.one_suit = suited > 0 and tiles[suited - 1].suit is tiles[0].suit
-        self.dragon_pungs = len(DRAGONS.intersection(pungs)) if has_honours else 0
-        self.wind_pungs = len(WINDS.intersection(pungs)) if has_honours else 0
+        self.dragon_pungs = len(DRAGONS.intersection(pungs)) if self.has_honours else 0
+        self.wind_pungs = len(WINDS.intersection(pungs)) if self.has_honours else 0
 
     @property
     def half_flush(self) -> bool:
@@ -73,7 +71,7 @@ class Win:
 
     @property
     def bonus_series(self) -> list[frozenset[Tile]]:
-        return [one for one in (FLOWERS, SEASONS) if one.issubset(self.bonus)] if len(self.bonus) > 3 else []
+        return [one for one in (FLOWERS, SEASONS) if one.issubset(self.bonus)]
 
     @property
     def own_bonus_tiles(self) -> list[Tile]:
@@ -82,17 +80,16 @@ class Win:
 
     @property
     def own_bonus_tiles_outside_series(self) -> int:
-        own = self.own_bonus_tiles
-        return len(set(own).difference(*self.bonus_series) if len(self.bonus) > 3 else own)
+        return len(set(self.own_bonus_tiles).difference(*self.bonus_series))
 
     @property
-    def fours(self) -> int:
-        """Among seven pairs, the times that four tiles are alike."""
+    def fours_alike(self) -> int:
+        """Counted only among seven pairs."""
         return sum(self.pairs.count(face) // 2 for face in self.faces) if len(self.pairs) == PAIRS else 0
 
     @property
     def winning_faces(self) -> Tiles:
-        """What the winning tile may have been, since a joker stands for any of the jokers' faces."""
+        """The winning tile or, if it is a joker, every face that a joker stands for."""
         tile = self.context.winning_tile
         return () if tile is None else self.split.stand_ins if tile is self.context.joker else (tile,)
 

@@ -41,6 +41,20 @@ def train_extra():
         unavailable("needs the train extra")
 
 
+@pytest.fixture(scope="session")
+def format_1_models(tmp_path_factory):
+    """The model folder that the first release of that format shipped."""
+    folder = tmp_path_factory.mktemp("format-1")
+    for name in ("model.json", "finder.onnx", "finder.pt", "reader.onnx", "reader.pt"):
+        shown = subprocess.run(
+            ["git", "show", f"3c74070:models/weights/{name}"], cwd=Path(__file__).parent, capture_output=True
+        )
+        if shown.returncode:
+            unavailable("needs the repository's history")
+        (folder / name).write_bytes(shown.stdout)
+    return folder
+
+
 @contextmanager
 def _running_server(*options, port=0, **popen):
     command = [sys.executable, "-m", "sikwu.api.cli", "serve", "--port", str(port), *options]

@@ -103,7 +103,13 @@ def test_a_function_refuses_every_wrong_type(place):
 
 @pytest.mark.parametrize(
     ("name", "takes"),
-    [("models", "null"), ("rules", "null"), ("house_rules", "null object"), ("joker_indicator", "null")],
+    [
+        ("models", "null"),
+        ("rules", "null"),
+        ("house_rules", "null object"),
+        ("joker_indicator", "null"),
+        ("memory", "null"),
+    ],
 )
 def test_read_refuses_every_wrong_type_beside_a_sound_photo(bare_table, name, takes):
     for value in wrong(PYTHON_VALUES, takes):

@@ -10,7 +10,7 @@ from sikwu.vision.arrays import Floats
 from sikwu.vision.frame import Frame
 
 # A covered, washed-out or blurred face has a flat reading, which gives no face more than this.
-_LEAST_READABLE = 0.2
+LEAST_READABLE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,4 +34,4 @@ class Detections:
 
     @property
     def readable(self) -> NDArray[np.bool_]:
-        return np.asarray(self.faces.max(1) > _LEAST_READABLE)
+        return np.asarray(self.faces.max(1) > LEAST_READABLE)

@@ -1,16 +1,20 @@
 """The one wrapper round onnxruntime."""
 
+import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 from sikwu.scoring import InputError
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.cores import CORES
 from sikwu.vision.manifest import verified
-from sikwu.vision.perceive.asking import Asking, T
+from sikwu.vision.memory import parse_memory
+from sikwu.vision.perceive.asking import Asking, Question, T
+from sikwu.vision.perceive.recall import Recall, recalled
 
 # onnxruntime reports to its maker unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -18,6 +22,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
 SHIPPED = Path(__file__).parents[1] / "models" / "weights"
+
+_MOST_RECALLS = 8  # a full one takes 6 MB
 
 
 class Network:
@@ -32,30 +38,54 @@ class Network:
             self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no base class
             raise InputError("bad_models", f"The model file {path} is missing or damaged.") from error
+        self.outputs = {output.name for output in self._session.get_outputs()}
 
     def answer(self, images: Pixels, outputs: Sequence[str] = ("output",)) -> list[Floats]:
         answers: list[Floats] = self._session.run(outputs, {"images": images})
         return answers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Models:
     finder: Network  # gives batch x (centre x, centre y, width, height, face up, face down) x places
-    reader: Network  # gives batch x probabilities of each tile, then of NOT_A_TILE
+    reader: Network  # gives batch x probabilities of each tile, then of NOT_A_TILE; and its features
+    _recalls: dict[bytes, Recall | None] = field(default_factory=dict)  # by hash, the latest used last
+    _recalling: Lock = field(default_factory=Lock)
 
     def run(self, steps: Asking[T]) -> T:
         try:
             question = next(steps)
             while True:
-                network = self.finder if question.network == "finder" else self.reader
-                question = steps.send(network.answer(question.images, question.outputs))
+                question = steps.send(self._answer(question))
         except StopIteration as finished:
             result: T = finished.value
             return result
+
+    def recall(self, memory: bytes | None) -> Recall | None:
+        """Takes a memory file's bytes. Reading its crops costs more than a photo, so the result is kept."""
+        if memory is None:
+            return None
+        key = hashlib.sha256(memory).digest()
+        found = self._recalls.get(key) or self.run(recalled(parse_memory(memory)))
+        with self._recalling:
+            self._recalls.pop(key, None)
+            self._recalls[key] = found
+            for stale in [*self._recalls][:-_MOST_RECALLS]:
+                del self._recalls[stale]
+        return found
+
+    def _answer(self, question: Question) -> list[Floats]:
+        network = self.finder if question.network == "finder" else self.reader
+        if network.outputs.issuperset(question.outputs):
+            return network.answer(question.images, question.outputs)
+        # A reader of model format 1 gives no features, so the shipped reader's stand in.
+        sources = {"output": network, "features": load_models(SHIPPED, 1).reader}
+        return [sources[name].answer(question.images, [name])[0] for name in question.outputs]
 
 
 @cache
 def load_models(folder: Path, threads: int | None = None) -> Models:
     """Each photo gets `threads`. These networks are too small to gain from more than four."""
     threads = threads or min(CORES, 4)
-    return Models(*(Network(verified(folder, f"{name}.onnx"), threads) for name in ("finder", "reader")))
+    finder, reader = (Network(verified(folder, f"{name}.onnx"), threads) for name in ("finder", "reader"))
+    return Models(finder, reader)

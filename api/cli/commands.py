@@ -32,6 +32,7 @@ app = typer.Typer(
 ModelsOption = Annotated[
     Path | None, Option(help="A folder from `sikwu train`, in place of the shipped models.")
 ]
+MemoryOption = Annotated[Path | None, Option(help="A tile memory from `sikwu teach`.")]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 RulesOption = Annotated[str | None, Option(help="hong-kong (the default), guangdong or classical.")]
 HouseOption = Annotated[Path | None, Option(help="A TOML file of house rules.")]
@@ -62,6 +63,7 @@ def score(
     as_json: JsonOption = False,
     save: Annotated[Path | None, Option(help="Save the photo here, with its tiles marked.")] = None,
     models: ModelsOption = None,
+    memory: MemoryOption = None,
     **facts: Any,
 ) -> None:
     """Score a photo, or a typed hand."""
@@ -72,13 +74,15 @@ def score(
         from sikwu.vision.image.draw import save_marked
 
         photo = Path(text).expanduser().read_bytes()
-        scored = PhotoService(models, house).score(photo, given)
+        scored = PhotoService(models, house, memory=memory).score(photo, given)
         reading, result = scored.reading, scored.score
         if save:
             save_marked(photo, reading, save)
     elif save:
         raise InputError("bad_output", "--save needs a photo to mark, but a hand was typed.")
-    else:
+    elif memory or models:
+        _say("sikwu: --memory and --models have no effect on a typed hand.", stderr=True)
+    if not reading:
         result = HandService(house).score(text, given)
     if as_json:
         _print_json({"reading": asdict(reading), "score": asdict(result)} if reading else asdict(result))
@@ -153,11 +157,12 @@ def serve(
     house_rules: HouseOption = None,
     workers: Annotated[int, Option(min=1, max=256, help="Processes, which share out the cores.")] = 1,
     models: ModelsOption = None,
+    memory: MemoryOption = None,
 ) -> None:
     """Run the phone page and the HTTP service."""
     from sikwu.api.http import serving
 
-    serving.serve("0.0.0.0" if lan else host, port, models, house_rules, workers)
+    serving.serve("0.0.0.0" if lan else host, port, models, house_rules, workers, memory)
 
 
 @app.command()
@@ -179,6 +184,7 @@ def label(
         int | None, Option(min=1, max=256, help="Processes. The default is one for each core.")
     ] = None,
     models: ModelsOption = None,
+    memory: MemoryOption = None,
 ) -> None:
     """Label every tile in a folder of photos. The exit status is 1 if any photo failed."""
     from sikwu.api.cli.labelling import run_labelling
@@ -190,9 +196,36 @@ def label(
     if (rules or house_rules) and not hands:
         _say("sikwu: The rules have no effect without --hands.", stderr=True)
     if not run_labelling(
-        Batch(folder, out, format, models or SHIPPED, compare, hands, house, workers or CORES)
+        Batch(folder, out, format, models or SHIPPED, compare, hands, house, workers or CORES, memory)
     ):
         raise typer.Exit(1)
+
+
+@app.command()
+def teach(
+    photo: Annotated[Path, Argument(help="A photo of your own tiles, face up, and no others.")],
+    tiles: Annotated[
+        list[str], Argument(help="Their names from left to right, and rows from the top: 123m55z.")
+    ],
+    memory: Annotated[Path, Option(help="The tile memory to make or add to.")],
+    models: ModelsOption = None,
+) -> None:
+    """Learn your own set's faces from a photo, for use with --memory."""
+    from sikwu.api.cli import teaching
+
+    teaching.teach(photo.expanduser(), " ".join(tiles), memory.expanduser(), models)
+
+
+@app.command("memory")
+def review_memory(
+    file: Annotated[Path, Argument(help="A tile memory from `sikwu teach`.")],
+    forget: Annotated[str | None, Option(help="Delete every example of these tiles, such as 5p12f.")] = None,
+    save: Annotated[Path | None, Option(help="Save a picture of the examples here.")] = None,
+) -> None:
+    """Show what a tile memory holds, or delete some of it."""
+    from sikwu.api.cli import teaching
+
+    teaching.review(file.expanduser(), forget, save)
 
 
 @app.command()
@@ -201,11 +234,12 @@ def evaluate(
     failures: Annotated[Path | None, Option(help="Save each misread photo, marked, in this folder.")] = None,
     as_json: JsonOption = False,
     models: ModelsOption = None,
+    memory: MemoryOption = None,
 ) -> None:
     """Measure how well labelled photos of hands are read."""
     from sikwu.api.cli.evaluation import run_evaluation
 
-    run_evaluation(folder, failures, as_json, models)
+    run_evaluation(folder, failures, as_json, models, memory)
 
 
 @app.command()

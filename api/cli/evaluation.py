@@ -16,12 +16,14 @@ from sikwu.vision import read
 from sikwu.vision.image.draw import save_marked
 
 
-def run_evaluation(folder: Path, pictures: Path | None, as_json: bool, models: Path | None) -> None:
+def run_evaluation(
+    folder: Path, pictures: Path | None, as_json: bool, models: Path | None, memory: Path | None
+) -> None:
     errors = Console(stderr=True)
     truths = track(
         read_index(folder), "Reading", console=errors, transient=True, disable=not errors.is_terminal
     )
-    outcomes = [_outcome(truth, models) for truth in truths]
+    outcomes = [_outcome(truth, models, memory) for truth in truths]
     failures = [outcome for outcome in outcomes if outcome.wrong or outcome.silent_error]
     if pictures:
         pictures.mkdir(parents=True, exist_ok=True)
@@ -41,9 +43,9 @@ def run_evaluation(folder: Path, pictures: Path | None, as_json: bool, models: P
             console.print(line)
 
 
-def _outcome(truth: Truth, models: Path | None) -> Outcome:
+def _outcome(truth: Truth, models: Path | None, memory: Path | None) -> Outcome:
     try:
-        return Outcome(truth, read(truth.photo, models))
+        return Outcome(truth, read(truth.photo, models, memory=memory))
     except InputError as error:
         raise InputError(error.code, f"{truth.photo}: {error}") from error
 

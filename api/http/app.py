@@ -34,10 +34,15 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(models: Path | None = None, house: HouseRules | None = None, cores: int = CORES) -> FastAPI:
+def create_app(
+    models: Path | None = None,
+    house: HouseRules | None = None,
+    cores: int = CORES,
+    memory: Path | None = None,
+) -> FastAPI:
     """`house` gives the default system, and that system's default options."""
     at_once = min(cores, _MOST_PHOTOS_AT_ONCE)
-    photos, hands = PhotoService(models, house, threads=at_once), HandService(house)
+    photos, hands = PhotoService(models, house, at_once, memory), HandService(house)
     app = FastAPI(
         title="sikwu",
         summary="Point a phone at a mahjong hand and get the score.",
@@ -56,12 +61,16 @@ def create_app(models: Path | None = None, house: HouseRules | None = None, core
     @app.post("/v1/score")
     async def score_photo(request: Annotated[PhotoRequest, File()], client: Request) -> ScoredPhoto:
         """Reads the hand in a photo and scores it."""
-        return await photo_queue.run(client, lambda: photos.score(request.photo.file.read(), request.given()))
+        return await photo_queue.run(
+            client, lambda: photos.score(request.photo.file.read(), request.given(), request.memory_bytes())
+        )
 
     @app.post("/v1/read")
     async def read_photo(request: Annotated[ReadRequest, File()], client: Request) -> Reading:
         """Reads the hand in a JPEG, PNG, WebP, HEIC or AVIF photo."""
-        return await photo_queue.run(client, lambda: photos.read(request.photo.file.read(), request.given()))
+        return await photo_queue.run(
+            client, lambda: photos.read(request.photo.file.read(), request.given(), request.memory_bytes())
+        )
 
     @app.post("/v1/score-hand")
     async def score_hand(request: HandRequest, client: Request) -> Score:

@@ -9,6 +9,7 @@ from sikwu.api.http.fields import is_blank, parse_json
 from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring.core.facts import Facts, described_facts
 from sikwu.scoring.scorer import MOST_LAYOUTS
+from sikwu.vision.memory import MOST_BYTES
 
 _Notation = Annotated[
     str, Field(description="The hand in notation.", examples=["234m55z [777z] [123m] [999m]"])
@@ -75,12 +76,23 @@ class HandRequest(_WithFacts):
     ] = None
 
 
-class PhotoRequest(_WithFacts):
+class _WithPhoto(BaseModel):
     photo: UploadFile
+    memory: Annotated[
+        UploadFile | None, Field(description="A tile memory from `sikwu teach`, for this request alone.")
+    ] = None
+
+    def memory_bytes(self) -> bytes | None:
+        """A form whose file input was left empty sends a part with no name and no bytes."""
+        sent = self.memory
+        return sent.file.read(MOST_BYTES + 1) if sent and (sent.filename or sent.size) else None
 
 
-class ReadRequest(_WithRules):
-    photo: UploadFile
+class PhotoRequest(_WithFacts, _WithPhoto):
+    pass
+
+
+class ReadRequest(_WithRules, _WithPhoto):
     joker_indicator: str | None = None
 
 

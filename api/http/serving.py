@@ -22,8 +22,10 @@ _NOWHERE = ("192.0.2.1", 9)  # reserved for documentation, so only the default r
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "vethernet")
 
 
-def serve(host: str, port: int, models: Path | None, house: Path | None, workers: int) -> None:
-    os.environ[_SETTINGS] = json.dumps([models, house, max(CORES // workers, 1)], default=str)
+def serve(
+    host: str, port: int, models: Path | None, house: Path | None, workers: int, memory: Path | None = None
+) -> None:
+    os.environ[_SETTINGS] = json.dumps([models, house, max(CORES // workers, 1), memory], default=str)
     service = worker_app()  # even with workers, so that a bad file is one clear line
     config = uvicorn.Config(
         service if workers == 1 else f"{__name__}:{worker_app.__name__}",
@@ -41,8 +43,10 @@ def serve(host: str, port: int, models: Path | None, house: Path | None, workers
 
 
 def worker_app() -> FastAPI:
-    models, house, cores = json.loads(os.environ[_SETTINGS])
-    return create_app(models and Path(models), house and load_house_rules(house), cores)
+    models, house, cores, memory = json.loads(os.environ[_SETTINGS])
+    return create_app(
+        models and Path(models), house and load_house_rules(house), cores, memory and Path(memory)
+    )
 
 
 def lan_addresses() -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, Score, house_rules, score
 from sikwu.vision import Reading, read
+from sikwu.vision.memory import memory_bytes
 from sikwu.vision.runtime import SHIPPED, load_models
 
 
@@ -18,23 +19,37 @@ class ScoredPhoto:
 
 
 class PhotoService:
-    """`house` gives the default system, and that system's default options. Each photo gets `threads`."""
+    """`house` gives the default system, and that system's default options. Each photo gets `threads`.
+
+    `memory` is the tile memory for requests that bring none of their own.
+    """
 
     def __init__(
-        self, models: Path | None = None, house: HouseRules | None = None, threads: int | None = None
+        self,
+        models: Path | None = None,
+        house: HouseRules | None = None,
+        threads: int | None = None,
+        memory: Path | None = None,
     ) -> None:
         self._models, self._house = load_models(models or SHIPPED, threads), house
+        self._memory = memory_bytes(memory) if memory else None
+        self._models.recall(self._memory)  # so that a bad file fails now, and the first photo is quick
 
-    def read(self, photo: bytes, given: RulesAndFacts) -> Reading:
+    def read(self, photo: bytes, given: RulesAndFacts, memory: bytes | None = None) -> Reading:
         """Where nobody names any rules, every shape that some table accepts is likely."""
         has_rules = given.rules or given.house_rules or self._house
-        return self._read(photo, given, given.house(house_rules(self._house)) if has_rules else None)
+        return self._read(photo, given, given.house(house_rules(self._house)) if has_rules else None, memory)
 
-    def score(self, photo: bytes, given: RulesAndFacts) -> ScoredPhoto:
+    def score(self, photo: bytes, given: RulesAndFacts, memory: bytes | None = None) -> ScoredPhoto:
         house = given.house(house_rules(self._house))
-        reading = self._read(photo, given, house)
+        reading = self._read(photo, given, house, memory)
         return ScoredPhoto(reading, score(reading, house_rules=house, **given.facts))
 
-    def _read(self, photo: bytes, given: RulesAndFacts, house: HouseRules | None) -> Reading:
-        joker_indicator = given.facts.get("joker_indicator")
-        return read(photo, self._models, house_rules=house, joker_indicator=joker_indicator)
+    def _read(
+        self, photo: bytes, given: RulesAndFacts, house: HouseRules | None, memory: bytes | None
+    ) -> Reading:
+        joker_indicator, memory = (
+            given.facts.get("joker_indicator"),
+            self._memory if memory is None else memory,
+        )
+        return read(photo, self._models, house_rules=house, joker_indicator=joker_indicator, memory=memory)

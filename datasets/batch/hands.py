@@ -29,7 +29,7 @@ _COLUMNS = (
 
 
 def list_hands(
-    path: Path, ledger: Ledger, models: Path, house: HouseRules | None, workers: int
+    path: Path, ledger: Ledger, models: Path, memory: Path | None, house: HouseRules | None, workers: int
 ) -> list[tuple[Path, str]]:
     """Adds a row for each photo that has none, and returns the photos that failed."""
     listing, failed = read_listing(path, _COLUMNS), []
@@ -41,7 +41,7 @@ def list_hands(
     played = house_rules(house)
 
     def rows() -> Iterator[Row]:
-        work = partial(_row, models, {**played.given, "rules": played.system.id})
+        work = partial(_row, models, memory, {**played.given, "rules": played.system.id})
         for image, row in outcomes(work, sources, workers):
             if isinstance(row, str):
                 failed.append((image, row))
@@ -54,8 +54,8 @@ def list_hands(
     return failed
 
 
-def _row(models: Path, rules: Mapping[str, Any], image: Path) -> Row:
-    reading = read(image, load_models(models, 1), house_rules=rules)
+def _row(models: Path, memory: Path | None, rules: Mapping[str, Any], image: Path) -> Row:
+    reading = read(image, load_models(models, 1), house_rules=rules, memory=memory)
     result = score(reading, house_rules=rules)
     return {
         "hand": reading.hand or None,

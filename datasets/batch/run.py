@@ -29,8 +29,10 @@ from sikwu.vision.detections import Detections
 from sikwu.vision.image.crops import boxed_crop
 from sikwu.vision.image.decode import decode, is_photo
 from sikwu.vision.image.resize import resized
+from sikwu.vision.memory import memory_bytes
 from sikwu.vision.perceive.detect import perceive
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.perceive.recall import Recall
+from sikwu.vision.runtime import SHIPPED, Models, load_models
 
 _CHECKPOINT_SECONDS = 1
 _PICTURE_SIDE = 560
@@ -46,6 +48,7 @@ class Batch:
     hands: str | None = None  # csv or jsonl
     house: HouseRules | None = None
     workers: int = CORES
+    memory: Path | None = None
 
 
 @dataclass
@@ -65,7 +68,7 @@ def label_folder(batch: Batch, report: Callable[[int, int], None]) -> Summary:
         raise InputError(
             "bad_output", f"{batch.photos} is within --out, where the copies go. Choose another --out."
         )
-    load_models(batch.models, 1)  # so that a bad folder fails once, and not for each photo
+    _loaded(batch.models, batch.memory)  # so that a bad file fails once, and not for each photo
     existing = read_labelled(batch.compare, held_out=True) if batch.compare else None
     summary, writer = Summary(), FORMATS[batch.format]
     with closing(Ledger(batch.out, batch.format, batch.out / writer.IMAGES)) as ledger:
@@ -79,7 +82,12 @@ def label_folder(batch: Batch, report: Callable[[int, int], None]) -> Summary:
             ledger.mark_written()
         if batch.hands:
             summary.failed += list_hands(
-                batch.out / f"hands.{batch.hands}", ledger, batch.models, batch.house, batch.workers
+                batch.out / f"hands.{batch.hands}",
+                ledger,
+                batch.models,
+                batch.memory,
+                batch.house,
+                batch.workers,
             )
         if existing is not None:  # a photo that has changed is compared as it is now
             latest = {batch.photos / source: photo for source, photo in ledger.sources()}
@@ -102,7 +110,7 @@ def _label(
 ) -> None:
     report(0, len(jobs))
     saved = time.monotonic()
-    results = outcomes(partial(_label_one, batch.models), jobs, batch.workers)
+    results = outcomes(partial(_label_one, batch.models, batch.memory), jobs, batch.workers)
     for done, ((source, _), outcome) in enumerate(results, 1):
         if isinstance(outcome, str):
             summary.failed.append((source, outcome))
@@ -139,13 +147,18 @@ def _new_photos(batch: Batch, ledger: Ledger, summary: Summary) -> Iterator[tupl
                 unreadable(error)
 
 
-def _label_one(models: Path, job: tuple[Path, Path]) -> Labelled:
+def _loaded(folder: Path, memory: Path | None) -> tuple[Models, Recall | None]:
+    models = load_models(folder, 1)
+    return models, models.recall(memory_bytes(memory) if memory else None)
+
+
+def _label_one(folder: Path, memory: Path | None, job: tuple[Path, Path]) -> Labelled:
     source, target = job
     data = source.read_bytes()
     copy = clean_copy(data)
     # The copy is what is read, so the labels fit the very pixels that a tool will show.
-    decoded = decode(copy)
-    seen = load_models(models, 1).run(perceive(decoded, square_rows=False))
+    decoded, (models, recall) = decode(copy), _loaded(folder, memory)
+    seen = models.run(perceive(decoded, recall, square_rows=False))
     replace_file(target, [copy])
     photo, pixels = Annotated(target, boxes_of(seen), (decoded.width, decoded.height)), decoded.pixels
     crops = [_jpeg(boxed_crop(pixels, np.multiply(box.xyxy, pixels.shape[1::-1] * 2))) for box in photo.boxes]

@@ -57,7 +57,9 @@ def add_keys(canvas: Pixels, tile_width: float, art: Art, rng: Generator) -> lis
     area = canvas[y0 : y0 + pitch[1] * rng.integers(2, 7), x0 : x0 + pitch[0] * rng.integers(2, 9)]
     colour = pick(((32, 32, 36), (32, 32, 36), (228, 228, 232), np.add(any_colour(rng), 255) / 2), rng)
     area[:] = np.multiply(colour, rng.uniform(0.3, 1.1)).clip(0, 255)
-    shading = np.linspace(*rng.uniform(0.8, 1.1, 2), height)[:, None, None] * np.ones((width, 1))
+    shading = np.linspace(rng.uniform(0.8, 1.1), rng.uniform(0.8, 1.1), height)[:, None, None] * np.ones(
+        (width, 1)
+    )
     icons, boxes = art.pictures.get("things") if rng.random() < 0.5 else None, []
     for line, column in np.ndindex(len(area) // pitch[1], area.shape[1] // pitch[0]):
         x, y = pitch * (column, line)
@@ -108,11 +110,9 @@ def _add_page(canvas: Pixels, art: Art, rng: Generator) -> None:
     x0, y0 = rng.integers(0, np.divide(canvas.shape[1::-1], 2))
     page, colour = canvas[y0 : y0 + 4 * side, x0 : x0 + 7 * side], pick(INKS, rng)
     page[:] = rng.uniform(200, 250)
-    letters = (
-        art.glyphs(PROSE + "東南西北中發萬一二三四五六七八九") if rng.random() < 0.7 else art.glyphs(LATIN)
-    )
+    letters = art.glyphs(PROSE + "東南西北中發萬一二三四五六七八九") if rng.random() < 0.7 else []
     for line, column in np.ndindex(page.shape[0] // side, page.shape[1] // side):
-        mask = pick(letters, rng)
+        mask = pick(letters or art.glyphs(LATIN), rng)
         height = (side - 6) * min(len(mask) / mask.shape[1], 1)
         stamp(page, mask, (column * side + 2, line * side + 4, side - 4, height), colour)
 

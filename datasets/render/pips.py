@@ -35,12 +35,13 @@ def _rows(*counts: int, width: float = 1, red: int | None = None) -> list[Place]
 
 
 _LOW_FOUR = [(x, y, True) for y in (0.3, 1.0) for x in (-0.72, 0.72)]
+_DIAGONAL: list[Place] = [(-1, -1, False), (0, 0, True), (1, 1, False)]
 _SLOPING_THREE: list[Place] = [(-1, -1, False), (0, -0.72, False), (1, -0.44, False)]
 # For each count, a dot's width as a share of the design's, and the arrangements, the common ones repeated.
 _DOTS: dict[int, tuple[float, list[list[Place]]]] = {
     1: (1, [[(0, 0, False)]]),
     2: (0.6, [_rows(1, 1)]),
-    3: (0.47, [*[[(-1, -1, False), (0, 0, True), (1, 1, False)]] * 8, _rows(1, 1, 1, red=1), _rows(1, 2)]),
+    3: (0.47, [*[_DIAGONAL] * 8, _rows(1, 1, 1, red=1), _rows(1, 2)]),
     4: (0.47, [_rows(2, 2)]),
     5: (0.43, [[*_rows(2, 2), (0, 0, True)]]),
     6: (0.39, [[(-0.72, -1, False), (0.72, -1, False), *_LOW_FOUR], _rows(2, 2, 2, width=0.72)]),

@@ -27,8 +27,8 @@ class Table:
         self.art, self.rng = art, rng
         self.length, self.thickness = rng.uniform(1.25, 1.45), rng.uniform(0.5, 0.85)
         self._dark = rng.random() < _DARK
-        self._body = _dark_body(rng) if self._dark else _pale_body(rng)
-        self._back = self._body if self._dark and rng.random() < 0.3 else any_colour(rng, 0.45)
+        self.body = _dark_body(rng) if self._dark else _pale_body(rng)
+        self.back = self.body if self._dark and rng.random() < 0.3 else any_colour(rng, 0.45)
         self._back_depth, self._roundness = rng.uniform(0.15, 0.5), rng.uniform(0.05, 0.14)
         self._back_grain = _grain(130, rng) if rng.random() < 0.2 else blank()
         self._body_grain = _grain(195, rng) if rng.random() < 0.12 else blank()  # bone, marble or wear
@@ -52,11 +52,11 @@ class Table:
             rotation, z = turn(2, facing) @ turn(0, 90) @ rotation, self.length / 2
         layers: tuple[tuple[float, Colour], ...]
         if tile is None:
-            kind, front = Kind.BACK, _tinted(self._back_grain, self._back)
-            layers = (self._back_depth, self._back), (1, self._body)
+            kind, front = Kind.BACK, _tinted(self._back_grain, self.back)
+            layers = (self._back_depth, self.back), (1, self.body)
         else:
             kind, front = Kind.FACE, self._front(tile)
-            layers = (1 - self._back_depth, self._body), (1, self._back)
+            layers = (1 - self._back_depth, self.body), (1, self.back)
         front = cv2.convertScaleAbs(front, alpha=self.rng.uniform(0.96, 1.02))
         centre, size = np.array([x, y, z]), (1, self.length, self.thickness)
         self.blocks.append(Block(centre, rotation, size, front, layers, kind, tile, self._roundness, level))
@@ -83,7 +83,7 @@ class Table:
             if self._dark and ink.min() == 255:  # a blank would be no different from a back
                 ink = white_dragon(self.art, self.rng)
             grained = cv2.multiply(ink, self._body_grain, scale=1 / 255)
-            self._fronts[tile] = self._on_dark(ink) if self._dark else _tinted(grained, self._body)
+            self._fronts[tile] = self._on_dark(ink) if self._dark else _tinted(grained, self.body)
         return self._fronts[tile]
 
     def _on_dark(self, ink: Pixels) -> Pixels:
@@ -93,8 +93,8 @@ class Table:
         cover = np.clip((235 - low) / 170, 0, 1)
         hued = np.clip((high - low) / (256 - low) * 2.5 - 0.3, 0, 1) * self._keeps_hues
         paint = hued * (55 + 185 * (ink - low) / (high - low + 1)) + (1 - hued) * self._pale_ink
-        front = np.full(ink.shape, self._body, np.float32)
-        rim = np.add(self._body, self.rng.uniform(0, 70)).tolist()
+        front = np.full(ink.shape, self.body, np.float32)
+        rim = np.add(self.body, self.rng.uniform(0, 70)).tolist()
         cv2.rectangle(front, (1, 1), (FACE_WIDTH - 2, FACE_HEIGHT - 2), rim, 2)
         painted: Pixels = (front + cover * (paint - front)).clip(0, 255).astype(np.uint8)
         return painted

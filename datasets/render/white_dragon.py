@@ -72,4 +72,4 @@ def _add_logo(mask: Pixels, art: Art, rng: Generator) -> None:
         logo = np.tile(pick(art.glyphs("XO"), rng), rng.integers((3, 2), (7, 4)))
     logo = cv2.resize(logo, (_WIDTH - 2 * x, _HEIGHT - 2 * y), interpolation=cv2.INTER_AREA)
     mask[y - 3 : 3 - y, x - 3 : 3 - x] = ground = pick((0, 0, 255), rng)
-    mask[y:-y, x:-x] = logo ^ ground
+    mask[y:-y, x:-x] = logo.astype(np.uint8) ^ ground

@@ -52,7 +52,7 @@ def restyled(picture: Floats, rng: Generator) -> Floats:
     side = len(picture)
     if rng.random() < 0.55:
         x, y = cv2.split(wobble((side, side), rng.uniform(0.006, 0.022) * side, rng))
-        picture = cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        picture = np.asarray(cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
     return np.asarray(
         cv2.erode(picture, np.ones((2, 2), np.uint8)) if rng.random() < 0.13 else picture, np.float32
     )

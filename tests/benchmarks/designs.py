@@ -69,7 +69,7 @@ def strange_set(art, rng):
 
 
 def photograph(inks, tiles, art, rng, set_seed=None, width=ROW):
-    """The tiles in rows, some upside down: a JPEG, and the label of each. One `set_seed` is one set's plastic."""
+    """A JPEG of the tiles in rows, some upside down, and their labels. `set_seed` fixes the set's plastic."""
     table = Table(art, rng if set_seed is None else np.random.default_rng(set_seed), inks)
     table.rng, rows = rng, -(-len(tiles) // width)
     for place, tile in enumerate(tiles):

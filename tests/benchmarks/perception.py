@@ -131,7 +131,7 @@ def ordinary(data, models):
 
 
 def close_ups(data, models):
-    """Each val photo's largest tile, enlarged to span a share of the frame: among its neighbours, and alone."""
+    """Each val photo's largest tile, enlarged to a share of the frame: among its neighbours, and alone."""
     for number, one in enumerate(yolo.read(data / "boxes", "val")):
         photo, rng = one.loaded(), np.random.default_rng(number)
         faces = [label for label in photo.labels if label.kind is Kind.FACE]

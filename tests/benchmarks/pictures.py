@@ -3,12 +3,14 @@
 import io
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from PIL import Image
 
 from sikwu.datasets.render.art import load_art
 from sikwu.datasets.render.blocks import Camera, turn
+from sikwu.datasets.render.props import add_die
 from sikwu.datasets.render.table import Table
 from sikwu.scoring.core.notation import parse_tiles
 from sikwu.scoring.core.tiles import TILES
@@ -25,7 +27,6 @@ def picture(art, runs, seed):
     """With the public-domain Hong Kong drawings."""
     table = Table(art, np.random.default_rng(seed), {tile: art.drawn[tile][0] for tile in TILES})
     table.body, table.back = (244, 240, 226), (30, 130, 80)
-    table._cloth = lambda size: np.full((*size[::-1], 3), (34, 98, 74), np.uint8)
     for text, x, y in runs:
         for place, tile in enumerate(tiles := parse_tiles(text)):
             table.lay(
@@ -33,9 +34,12 @@ def picture(art, runs, seed):
             )
     for code, x, y, degrees in DISCARDS:
         table.lay(parse_tiles(code)[0], x - 5.6, y - 2, degrees)
-    table.add_die(4.2, 0.6)
-    table.add_die(5.2, 1)
-    pixels = table.photograph(Camera((1200, 900), turn(2, 3) @ turn(0, -24), 30, 74)).pixels
+    add_die(table, 4.2, 0.6)
+    add_die(table, 5.2, 1)
+    with patch(
+        "sikwu.datasets.render.table.cloth", return_value=np.full((900, 1200, 3), (34, 98, 74), np.uint8)
+    ):
+        pixels = table.photograph(Camera((1200, 900), turn(2, 3) @ turn(0, -24), 30, 74)).pixels
     Image.fromarray(pixels).save(buffer := io.BytesIO(), "JPEG", quality=88)
     return buffer.getvalue()
 

@@ -15,19 +15,25 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 
+import cv2
 import labelling
 import numpy as np
 import psutil
-from accuracy import as_uploaded, jpeg, rendered_scene, shared_art
+from accuracy import as_uploaded, jpeg, rendered_scene
 from PIL import Image
+from unseen import shared_art
 
 import scoring
 from sikwu.datasets.render.blocks import Camera, turn
+from sikwu.datasets.render.faces import invent_face
 from sikwu.datasets.render.table import Table
 from sikwu.scoring import score
 from sikwu.scoring.core.tiles import TILES
 from sikwu.vision import pipeline, read
-from sikwu.vision.perceive import survey
+from sikwu.vision.image.crops import crop_as_jpeg
+from sikwu.vision.memory import MOST_EXAMPLES, Example, memory_file
+from sikwu.vision.perceive import detect
+from sikwu.vision.runtime import Network
 
 SIKWU = [sys.executable, "-m", "sikwu.api.cli"]
 HAND = "234m55z [777z] [123m] [999m]"
@@ -62,10 +68,9 @@ class Client:
         self.used = time.monotonic()
         return response.status
 
-    def photo(self, data, **options):
-        return self.send(
-            "/v1/score", OPENING + data + b"\r\n--b--\r\n", "multipart/form-data; boundary=b", **options
-        )
+    def photo(self, data, memory=None, **options):
+        body = OPENING + data + (b"\r\n" + OPENING.replace(b"photo", b"memory") + memory if memory else b"")
+        return self.send("/v1/score", body + b"\r\n--b--\r\n", "multipart/form-data; boundary=b", **options)
 
     def typed(self, hand=HAND):
         return self.send("/v1/score-hand", f'{{"hand": "{hand}"}}')
@@ -115,15 +120,22 @@ def stages(photos):
         setattr(module, name, wrapper)
         return module, name, work
 
-    steps = [
-        timed(survey, name) for name in ("decode", "find_tiles", "find_again", "read_faces", "mended_runs")
-    ]
+    steps = [timed(detect, "decode"), timed(Network, "answer")]
     steps += [timed(pipeline, "arrange"), timed(sys.modules[__name__], "score")]
     for photo in photos * 3:
         score(read(photo))
     for module, name, work in steps:
         setattr(module, name, work)
     return {name: round(1000 * seconds / 3 / len(photos), 1) for name, seconds in spent.items()}
+
+
+def full_memory(data):
+    rng, tiles = np.random.default_rng(0), itertools.islice(itertools.cycle(TILES), MOST_EXAMPLES)
+    faces = ((tile, cv2.resize(invent_face(tile, shared_art(data), rng), (64, 64))) for tile in tiles)
+    return memory_file(
+        Example(tile, crop_as_jpeg(cv2.subtract(face, rng.integers(0, 9, face.shape, np.uint8))))
+        for tile, face in faces
+    )
 
 
 def photos(data):
@@ -140,14 +152,22 @@ def photos(data):
         "640 px": originals(data, "lime", "red"),
     }
     with server() as process:
+        client, memory = Client(process.port), full_memory(data)
+        client.photo(inputs["12 MP"][0])
+        started = time.perf_counter()
+        client.photo(inputs["12 MP"][0], memory)
+        print(
+            f"first use of a full memory of {len(memory)} bytes: {1000 * (time.perf_counter() - started):.0f}"
+        )
         ways = {
-            "HTTP": Client(process.port).photo,
+            "HTTP": client.photo,
+            "HTTP with a full memory": lambda photo: client.photo(photo, memory),
             "Python": lambda photo: score(read(photo)),
             "mahjong-detector": lambda photo: detect_tiles(Image.open(io.BytesIO(photo))),
             "Ultralytics": lambda photo: stock.predict(Image.open(io.BytesIO(photo)), verbose=False),
         }
         for name, files in inputs.items():
-            found = {way: milliseconds(work, files, 5 if way == "HTTP" else 2) for way, work in ways.items()}
+            found = {way: milliseconds(work, files, 5 if "HTTP" in way else 2) for way, work in ways.items()}
             ratios = {
                 peer: f"{found[peer] / found['HTTP']:.1f}x" for peer in ("mahjong-detector", "Ultralytics")
             }

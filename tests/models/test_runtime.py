@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from sikwu.scoring import InputError
+from sikwu.vision import read
 from sikwu.vision.runtime import SHIPPED, load_models
 
 
@@ -34,3 +35,27 @@ def test_a_bad_model_folder_is_refused_by_name(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=cause):
         load_models(tmp_path)
+
+
+def test_a_file_that_is_not_the_recorded_one_is_refused(tmp_path):
+    shutil.copytree(SHIPPED, tmp_path, dirs_exist_ok=True)
+    shutil.copyfile(SHIPPED / "finder.onnx", tmp_path / "reader.onnx")
+    with pytest.raises(InputError, match=r"reader\.onnx .* not the file"):
+        load_models(tmp_path)
+
+
+def test_a_folder_of_format_1_still_reads(format_1_models, hands):
+    assert read(hands / "lime-16.jpg", format_1_models).hand == "22567m123345p [777z]"
+
+
+@pytest.mark.parametrize(("name", "left_in_float"), [("finder", 3), ("reader", 0)])
+def test_x86_fuses_every_convolution_but_the_finders_outputs(needs, tmp_path, name, left_in_float):
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.qdqisint8allowed", "0")  # as it is on x86
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    options.optimized_model_filepath = str(tmp_path / "optimised.onnx")
+    onnxruntime.InferenceSession(SHIPPED / f"{name}.onnx", options, ["CPUExecutionProvider"])
+    kinds = [node.op_type for node in needs("onnx").load(tmp_path / "optimised.onnx").graph.node]
+    assert kinds.count("Conv") + kinds.count("FusedConv") == left_in_float

@@ -1,7 +1,8 @@
 import subprocess
 import sys
+from functools import partial
+from itertools import islice
 
-import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -50,11 +51,12 @@ def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatc
     import torch
 
     from sikwu.models.training import loop
+    from sikwu.models.training.crops import Crops
     from sikwu.models.training.networks import Reader
-    from sikwu.models.training.samples import Sampler
+    from sikwu.models.training.samples import Stock, batches
 
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
-    sampler, steps = Sampler([one.loaded() for one in read_labelled(dataset)], None, seed=0), []
+    feed, steps = partial(batches, Crops(Stock([one.loaded() for one in read_labelled(dataset)])), 0), []
 
     def run(name, stop_at=None):
         def report(status):
@@ -63,7 +65,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(dataset, tmp_path, monkeypatc
                 raise KeyboardInterrupt
 
         torch.manual_seed(0)
-        loop.fit(net := Reader(), sampler.crops, loop.Budget(10, steps=4), tmp_path / name, report)
+        loop.fit(net := Reader(), feed, loop.Budget(10, steps=4), tmp_path / name, report)
         return net.state_dict()
 
     whole = run("whole.pt")
@@ -79,18 +81,46 @@ def test_the_time_budget_ends_a_run():
     assert (Budget(2).spent(60, 999), Budget(2, steps=1000).spent(121, 5)) == (0.5, 1)
 
 
-def test_the_shipped_starting_weights_are_the_served_ones():
+def test_worker_processes_cut_the_same_batches(dataset):
     import torch
 
-    from sikwu.models.training.networks import Finder, Reader
-    from sikwu.models.training.rehearsal import rehearsal_art
+    from sikwu.models.training.samples import Stock, batches
+    from sikwu.models.training.windows import Windows
 
-    faces = [cv2.resize(designs[0], (64, 64)) for designs in rehearsal_art().drawn.values()][:32]
-    images, models = np.stack(faces), load_models(SHIPPED)
-    for net, served, scores in ((Finder(), models.finder, np.s_[:, 4:]), (Reader(), models.reader, np.s_[:])):
-        net.load(SHIPPED)
-        output = net.eval()(torch.from_numpy(images))[0].detach().numpy()
-        assert np.corrcoef(output[scores].ravel(), served(images)[scores].ravel())[0, 1] > 0.98
+    cut = Windows(Stock([one.loaded() for one in read_labelled(dataset)]))
+    torch.testing.assert_close(*([*islice(batches(cut, 3, 6, workers), 4)] for workers in (0, 2)))
+
+
+def test_series_are_drawn_by_their_shares_and_not_their_sizes():
+    from sikwu.models.training.samples import balanced
+
+    odds = balanced(
+        [1, 1, 2, 5, 0], ["large", "large", "large", "small", "empty"], {"large": 1, "small": 3, "empty": 9}
+    )
+    assert odds == pytest.approx([1 / 16, 1 / 16, 2 / 16, 3 / 4, 0])
+
+
+def test_a_hidden_face_is_taught_as_unknown_and_a_clear_one_as_itself(dataset, monkeypatch):
+    from sikwu.models.training import crops
+    from sikwu.models.training.samples import Stock
+
+    def targets(**shares):
+        for name, share in {"_MISPLACED": 0, "_FINGER": 0, "_GLARE": 0, "_CUT": 0, **shares}.items():
+            monkeypatch.setattr(crops, name, share)
+        return crops.Crops(Stock([read_labelled(dataset)[1].loaded()]))(np.random.default_rng(0))[0][
+            "cls"
+        ].numpy()
+
+    assert targets(_TOO_SOFT=0) == pytest.approx(np.tile(np.eye(43)[1], (96, 1)))
+    assert targets(_TOO_SOFT=1) == pytest.approx(np.tile([1 / 42] * 42 + [0], (96, 1)), abs=1e-6)
+
+
+def test_a_folder_of_format_1_can_be_trained_further(dataset, tmp_path, format_1_models, hands):
+    from sikwu.models.training.loop import Budget
+    from sikwu.models.training.run import Recipe, train
+
+    train(Recipe(dataset, Budget(1, steps=1), start=format_1_models, only="reader"), tmp_path / "out", print)
+    assert read(hands / "lime-16.jpg", tmp_path / "out").hand == "22567m123345p [777z]"
 
 
 @pytest.mark.parametrize(("side", "stride"), [(3, 1), (3, 2), (1, 1)])

@@ -1,8 +1,12 @@
 """Cuts the reader's input from a photo."""
 
+import io
+
 import cv2
 import numpy as np
+from PIL import Image
 
+from sikwu.scoring import InputError
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import row_steps
 from sikwu.vision.image.resize import BEYOND_FRAME, resized, warped
@@ -31,6 +35,22 @@ def tile_crops(pixels: Pixels, xyxy: Floats) -> Pixels:
         for box, step, slants in zip(xyxy, steps, slanting, strict=True)
     )
     return np.array(list(crops), np.uint8).reshape(-1, CROP_SIDE, CROP_SIDE, 3)
+
+
+def crop_as_jpeg(crop: Pixels) -> bytes:
+    Image.fromarray(crop).save(buffer := io.BytesIO(), "JPEG", quality=92, subsampling=0, optimize=True)
+    return buffer.getvalue()
+
+
+def crop_from_jpeg(jpeg: bytes) -> Pixels:
+    try:
+        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
+            if image.size != (CROP_SIDE, CROP_SIDE):
+                raise ValueError(image.size)
+            return np.asarray(image.convert("RGB"))
+    except Exception as error:  # the codec reports damage with many exception types
+        message = f"A crop in the tile memory is no sound JPEG of {CROP_SIDE} by {CROP_SIDE} pixels."
+        raise InputError("bad_memory", message) from error
 
 
 def _straightened_crop(pixels: Pixels, box: Floats, step: complex) -> Pixels:

@@ -7,12 +7,16 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from sikwu.scoring import InputError
+from sikwu.vision.image.crops import crop_from_jpeg
 from sikwu.vision.image.decode import decode
+from sikwu.vision.manifest import CROP_SIDE
+from sikwu.vision.memory import Example
 from sikwu.vision.reading import Reading, Role
 
 _FORMATS = (".jpg", ".jpeg", ".png", ".webp")
 _SIGNATURE = "sikwu marked picture"
 _SIDE = 1600
+_SHEET_COLUMNS = 12
 _COLOURS = {
     Role.CONCEALED: (0, 90, 220),
     Role.MELD: (215, 90, 0),
@@ -23,6 +27,25 @@ _LETTERS = {Role.CONCEALED: "{}", Role.MELD: "[{}]", Role.BONUS: "{}", Role.IGNO
 
 
 def save_marked(data: bytes, reading: Reading, path: Path) -> None:
+    _save(marked(data, reading), path)
+
+
+def save_sheet(examples: list[Example], path: Path) -> None:
+    """A tile memory's crops side by side, each over its name."""
+    width, height = CROP_SIDE + 4, CROP_SIDE + 24
+    sheet = np.full(
+        (height * (max(len(examples) - 1, 0) // _SHEET_COLUMNS + 1), width * _SHEET_COLUMNS, 3), 255, np.uint8
+    )
+    for place, example in enumerate(sorted(examples, key=lambda example: example.tile)):
+        x, y = place % _SHEET_COLUMNS * width + 2, place // _SHEET_COLUMNS * height + 2
+        sheet[y : y + CROP_SIDE, x : x + CROP_SIDE] = crop_from_jpeg(example.jpeg)
+        cv2.putText(
+            sheet, str(example.tile), (x + 20, y + CROP_SIDE + 15), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (0, 0, 0)
+        )
+    _save(Image.fromarray(sheet), path)
+
+
+def _save(picture: Image.Image, path: Path) -> None:
     """Replaces an earlier marked picture at `path`, but never any other file, which may be the photo."""
     if path.suffix.lower() not in _FORMATS:
         raise InputError("bad_output", f"The marked picture's name must end in {', '.join(_FORMATS)}.")
@@ -30,7 +53,7 @@ def save_marked(data: bytes, reading: Reading, path: Path) -> None:
         raise InputError("bad_output", f"{path} already exists. Choose another name.")
     exif = Image.Exif()
     exif[ExifTags.Base.Software] = _SIGNATURE
-    marked(data, reading).save(path, quality=90, exif=exif)
+    picture.save(path, quality=90, exif=exif)
 
 
 def marked(data: bytes, reading: Reading) -> Image.Image:

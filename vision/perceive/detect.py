@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sikwu.vision.arrays import Floats
+from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.detections import Detections
 from sikwu.vision.frame import Frame, slant_of_rows
 from sikwu.vision.image.crops import tile_crops
@@ -11,27 +11,36 @@ from sikwu.vision.image.resize import turned
 from sikwu.vision.manifest import NOT_A_TILE
 from sikwu.vision.perceive.asking import Asking
 from sikwu.vision.perceive.faces import read_faces
-from sikwu.vision.perceive.find import Boxes, first_look, second_look
+from sikwu.vision.perceive.find import CLEAR_SCORE, Boxes, first_look, second_look
+from sikwu.vision.perceive.recall import Recall
 from sikwu.vision.runtime import Models
 
-_CERTAIN_SCORE = 0.5  # the finder's score is an expected overlap, not a probability; from here it is certain
 _LEAST_PRESENCE = 0.15  # below this a box is not worth passing on
 
 
-def detect(data: bytes, models: Models, *, square_rows: bool = True) -> Detections:
-    return models.run(perceive(decode(data), square_rows=square_rows))
+def detect(
+    data: bytes, models: Models, memory: bytes | None = None, *, square_rows: bool = True
+) -> Detections:
+    return models.run(perceive(decode(data), models.recall(memory), square_rows=square_rows))
 
 
-def perceive(photo: Photo, *, square_rows: bool = True) -> Asking[Detections]:
-    """`square_rows` suits a hand. Without it, tiles that lie at other angles get tighter boxes."""
+def located(photo: Photo, *, square_rows: bool = True) -> Asking[tuple[Pixels, Frame, Boxes]]:
+    """The photo turned so that its rows run square, and the boxes in that view.
+
+    `square_rows` suits a hand. Without it, tiles that lie at other angles get tighter boxes.
+    """
     boxes = yield from first_look(photo.pixels)
     frame = Frame(photo.width, photo.height, slant_of_rows(boxes.clear) if square_rows else 0)
     view = turned(photo, frame)
-    boxes = yield from second_look(view, boxes, frame.slant)
+    return view, frame, (yield from second_look(view, boxes, frame.slant))
+
+
+def perceive(photo: Photo, recall: Recall | None = None, *, square_rows: bool = True) -> Asking[Detections]:
+    view, frame, boxes = yield from located(photo, square_rows=square_rows)
     # Plain backs are skipped: reading is the slow step, and walls hold many.
-    maybe_up = boxes.face_up > _LEAST_PRESENCE * _CERTAIN_SCORE
+    maybe_up = boxes.face_up > _LEAST_PRESENCE * CLEAR_SCORE
     readings = np.eye(NOT_A_TILE + 1)[np.full(len(maybe_up), NOT_A_TILE)]
-    readings[maybe_up] = yield from read_faces(tile_crops(view, boxes.xyxy[maybe_up]))
+    readings[maybe_up] = yield from read_faces(tile_crops(view, boxes.xyxy[maybe_up]), recall)
     presence, faces = _joined(boxes, readings)
     return Detections(boxes.xyxy * photo.reduction, presence, faces, frame)[presence > _LEAST_PRESENCE]
 
@@ -40,6 +49,6 @@ def _joined(boxes: Boxes, readings: Floats) -> tuple[Floats, Floats]:
     """Both networks' opinion of whether each box is a tile, and the faces of those that lie face up."""
     is_face = readings[:, :NOT_A_TILE].sum(1)
     down = (boxes.face_down > boxes.face_up) & (is_face < 0.5)
-    found = np.minimum(np.maximum(boxes.face_up, boxes.face_down) / _CERTAIN_SCORE, 1)
+    found = np.minimum(np.maximum(boxes.face_up, boxes.face_down) / CLEAR_SCORE, 1)
     faces = readings[:, :NOT_A_TILE] / np.maximum(is_face, 1e-9)[:, None]
     return np.where(down, boxes.face_down, found * is_face), faces * ~down[:, None]

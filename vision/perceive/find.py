@@ -21,7 +21,7 @@ _NEAR_SIDE = 1280  # the most that time allows
 _GOOD_TILE_SIDES = (23, 58)  # the sizes in its input, in pixels, on which the finder has had most practice
 _FEW = 4  # clear boxes, which may be only the pips of one tile
 _LEAST_SCORE = 0.08  # low, because the reader has the last word on what is a tile
-_CLEAR_SCORE = 0.5
+CLEAR_SCORE = 0.5  # a score is an expected overlap, and from here a tile is all but certain
 _SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps
 
 
@@ -36,7 +36,7 @@ class Boxes:
 
     @cached_property
     def clear(self) -> Floats:
-        return self.xyxy[self.face_up > _CLEAR_SCORE]
+        return self.xyxy[self.face_up > CLEAR_SCORE]
 
     @cached_property
     def tile_side(self) -> float:
@@ -102,7 +102,7 @@ def _suppressed(xyxy: Floats) -> NDArray[np.intp]:
 
 def _straddles(xyxy: Floats, scores: Floats) -> NDArray[np.bool_]:
     """Whether each box lies on clear ones without being clear, as one across a seam does."""
-    clear = scores > _CLEAR_SCORE
+    clear = scores > CLEAR_SCORE
     straddles: NDArray[np.bool_] = ~clear & (
         intersections(xyxy, xyxy[clear]).sum(1) > _SAME_BOX * areas(xyxy)
     )

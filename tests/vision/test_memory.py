@@ -1,0 +1,218 @@
+import base64
+import io
+import json
+import subprocess
+import sys
+
+import httpx2
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from sikwu.datasets.labels import Kind
+from sikwu.datasets.render.blocks import Block, Camera, draw_blocks, turn
+from sikwu.scoring import InputError
+from sikwu.scoring.core.notation import parse_tiles
+from sikwu.scoring.core.tiles import Tile
+from sikwu.vision import read
+from sikwu.vision.image.crops import crop_as_jpeg
+from sikwu.vision.image.decode import decode
+from sikwu.vision.memory import MOST_BYTES, MOST_EXAMPLES, Example, memory_file, parse_memory
+from sikwu.vision.perceive.teach import lesson
+from sikwu.vision.runtime import SHIPPED, load_models
+
+HAND, FACES = "123m456p789s11122z", "123m456p789s12z"
+
+
+def scribble(tile):
+    """A face that no reader could know."""
+    rng, face = np.random.default_rng(tile), Image.new("RGB", (72, 96), "white")
+    for colour in ("darkred", "navy", "darkgreen"):
+        ImageDraw.Draw(face).line(rng.integers((10, 12), (62, 84), (4, 2)).ravel().tolist(), colour, 5)
+    return np.asarray(face)
+
+
+def photo(*rows, tilt=10, roll=0):
+    blocks = [
+        Block(
+            np.array([place - len(tiles) / 2, -2 * line, 0.3]),
+            np.eye(3),
+            (0.98, 1.35, 0.6),
+            scribble(tile),
+            ((1, (235, 235, 228)),),
+            Kind.FACE,
+        )
+        for line, tiles in enumerate(map(parse_tiles, rows))
+        for place, tile in enumerate(tiles)
+    ]
+    canvas = np.full((720, 1100, 3), (30, 100, 70), np.uint8)
+    draw_blocks(
+        canvas,
+        blocks,
+        Camera((1100, 720), turn(2, roll) @ turn(0, -tilt), 30, 60),
+        np.array([0.2, 0.2, 0.96]),
+        0.4,
+    )
+    Image.fromarray(canvas).save(buffer := io.BytesIO(), "JPEG", quality=90)
+    return buffer.getvalue()
+
+
+def taught(data, names):
+    return load_models(SHIPPED).run(lesson(decode(data), parse_tiles(names)))
+
+
+def sikwu(*arguments):
+    return subprocess.run(
+        [sys.executable, "-m", "sikwu.api.cli", *arguments], capture_output=True, encoding="utf-8"
+    )
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """A folder with a photo of a hand in the unknown design, and a memory taught from another photo."""
+    folder = tmp_path_factory.mktemp("memory")
+    (folder / "photos").mkdir()
+    (folder / "photos" / "hand.jpg").write_bytes(photo(HAND, tilt=25, roll=3))
+    (folder / "set.jpg").write_bytes(photo("123m456p", "789s12z", roll=-8))
+    done = sikwu("teach", folder / "set.jpg", "123M", "[456p], 789s 東南", "--memory", folder / "tiles.json")
+    assert "holds 11 examples of 11 faces" in done.stdout, done.stderr
+    return folder
+
+
+def test_one_example_of_each_face_teaches_an_unknown_design(files):
+    assert read(files / "photos/hand.jpg").hand != HAND
+    assert read(files / "photos/hand.jpg", memory=files / "tiles.json").hand == HAND
+
+
+def test_a_memory_outlives_a_change_of_model(files, format_1_models):
+    assert read(files / "photos/hand.jpg", format_1_models, memory=str(files / "tiles.json")).hand == HAND
+
+
+def test_every_command_takes_a_memory(files, tmp_path):
+    memory = ("--memory", files / "tiles.json")
+    assert (
+        json.loads(sikwu("score", files / "photos/hand.jpg", "--json", *memory).stdout)["reading"]["hand"]
+        == HAND
+    )
+    sikwu("label", files / "photos", "--out", tmp_path, "--hands", "jsonl", *memory)
+    labels = (tmp_path / "labels/train/hand.txt").read_text().splitlines()
+    assert [int(line.split()[0]) for line in labels] == [*parse_tiles(HAND)]
+    assert (
+        json.loads(sikwu("evaluate", tmp_path, "--json", *memory).stdout)["totals"]["all"]["tiles_exact"] == 1
+    )
+    assert json.loads((tmp_path / "hands.jsonl").read_text())["hand"] == HAND
+
+
+def test_a_request_brings_its_own_memory_and_leaves_it_to_nobody(files, server):
+    def post(path, **memory):
+        return httpx2.post(
+            server.address + path, files={"photo": (files / "photos/hand.jpg").read_bytes(), **memory}
+        )
+
+    memory = (files / "tiles.json").read_bytes()
+    assert (
+        post("/v1/score", memory=memory).json()["reading"]["hand"]
+        == post("/v1/read", memory=memory).json()["hand"]
+        == HAND
+    )
+    assert post("/v1/read").json()["hand"] != HAND
+    refused = post("/v1/read", memory=b"{}")
+    assert (refused.status_code, refused.json()["code"]) == (422, "bad_memory")
+
+
+def test_a_server_may_have_a_memory_of_its_own(files, start_server):
+    with start_server("--memory", files / "tiles.json") as server:
+        reply = httpx2.post(
+            f"{server.address}/v1/read", files={"photo": (files / "photos/hand.jpg").read_bytes()}
+        )
+    assert reply.json()["hand"] == HAND
+
+
+def test_teaching_adds_corrects_and_forgets(files, tmp_path):
+    def names():
+        return [example.tile for example in parse_memory(memory.read_bytes())]
+
+    (memory := tmp_path / "tiles.json").write_bytes((files / "tiles.json").read_bytes())
+    (tmp_path / "more.jpg").write_bytes(photo("9m1f"))
+    sikwu("teach", tmp_path / "more.jpg", "8m1f", "--memory", memory)
+    sikwu("teach", tmp_path / "more.jpg", "9m1f", "--memory", memory)
+    assert names() == [*parse_tiles(FACES + "9m1f")]
+    sikwu("memory", memory, "--forget", "123m", "--save", tmp_path / "sheet.png")
+    assert names() == [*parse_tiles("456p789s12z9m1f")]
+    assert Image.open(tmp_path / "sheet.png").height == 88
+
+
+def test_a_refused_lesson_says_what_was_found_and_changes_no_file(files, tmp_path):
+    (other := tmp_path / "notes.json").write_text("mine")
+    miscounted = sikwu("teach", files / "set.jpg", "123m", "--memory", tmp_path / "new.json")
+    assert "3 tiles were named, but the photo shows 11 face-up tiles" in miscounted.stderr
+    assert "no file from `sikwu teach`" in sikwu("teach", files / "set.jpg", FACES, "--memory", other).stderr
+    assert (miscounted.returncode, [*tmp_path.iterdir()], other.read_text()) == (2, [other], "mine")
+
+
+@pytest.fixture(scope="module")
+def real(hands):
+    """A real photo, its reading, and its tiles' names in the order that a lesson takes."""
+    data = (hands / "red-01.jpg").read_bytes()
+    reading = read(data)
+    return data, reading, [tile.tile for tile in sorted(reading.tiles, key=lambda tile: tile.box)]
+
+
+def test_names_in_the_wrong_order_are_refused(real):
+    with pytest.raises(InputError, match="another order"):
+        taught(real[0], "".join(real[2][::-1]))
+
+
+@pytest.mark.parametrize("others", [0, 13])
+def test_one_wrong_example_is_pointed_out_and_loses_no_hand(real, others):
+    data, reading, names = real
+    slip = taught(data, "".join(["8f", *names[1:]]))
+    assert {place: str(tile) for place, tile in slip.surprises.items()} == {0: names[0]}
+    assert read(data, memory=memory_file(slip.examples[: 1 + others])).hand == reading.hand
+
+
+def test_another_sets_memory_changes_nothing(real, files):
+    assert read(real[0], memory=files / "tiles.json") == real[1]
+
+
+def test_an_empty_memory_changes_nothing(real):
+    assert read(real[0], memory=memory_file([])) == real[1]
+
+
+def stored(count=1, side=64, **changes):
+    crop = base64.b64encode(crop_as_jpeg(np.zeros((side, side, 3), np.uint8))).decode()
+    return json.dumps({"format": 1, "examples": [{"tile": "1m", "crop": crop}] * count} | changes).encode()
+
+
+@pytest.mark.parametrize(
+    ("memory", "cause"),
+    [
+        (b"", "damaged"),
+        (b"[]", "damaged"),
+        (stored(format=2), "format 2"),
+        (stored(examples=[{"tile": "0m", "crop": ""}]), "not a tile"),
+        (stored(examples=[{"tile": 1, "crop": ""}]), "damaged"),
+        (stored(examples=[{"tile": "1m", "crop": "AAAA"}]), "no sound JPEG"),
+        (stored(side=65), "64 by 64"),
+        (stored(MOST_EXAMPLES + 1), "at most 300"),
+        (b" " * (MOST_BYTES + 1), "3 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_memory_is_refused_by_name(bare_table, memory, cause):
+    with pytest.raises(InputError, match=cause) as refusal:
+        read(bare_table, memory=memory)
+    assert refusal.value.code == "bad_memory"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_memory_saved_again_by_an_editor_opens(encoding):
+    assert parse_memory(stored().decode().replace("1m", "1M").encode(encoding)) == parse_memory(stored())
+
+
+def test_the_fullest_memory_fits_the_limit():
+    noise = np.random.default_rng(0).integers(0, 256, (MOST_EXAMPLES, 64, 64, 3), np.uint8)
+    assert (
+        len(parse_memory(memory_file(Example(Tile.M1, crop_as_jpeg(crop)) for crop in noise)))
+        == MOST_EXAMPLES
+    )

@@ -1,0 +1,80 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter
+
+from sikwu.datasets.annotations import boxes_of
+from sikwu.vision import read
+from sikwu.vision.image.decode import decode
+from sikwu.vision.perceive.detect import detect, perceive
+from sikwu.vision.runtime import SHIPPED, load_models
+
+SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
+
+
+def encoded(image):
+    image.save(buffer := io.BytesIO(), "JPEG", quality=92)
+    return buffer.getvalue()
+
+
+def labels(data):
+    return [str(box.tile) for box in boxes_of(detect(data, load_models(SHIPPED), square_rows=False))]
+
+
+def box_of(face):
+    return np.array(next(tile.box for tile in read(SAMPLE).tiles if tile.tile == face))
+
+
+@pytest.mark.parametrize("share", [0.3, 0.5, 0.7, 0.9])
+def test_a_close_up_gets_exactly_its_label(share):
+    box = box_of("2f")
+    middle, reach = (box[:2] + box[2:]) / 2, max(box[2:] - box[:2]) / share / 2
+    assert labels(
+        encoded(Image.open(SAMPLE).resize((900, 900), box=(*(middle - reach), *(middle + reach))))
+    ) == ["2f"]
+
+
+@pytest.mark.parametrize(
+    ("name", "face"),
+    [("index-between-dots-4p", "4p"), ("index-above-dots-9p", "9p"), ("close-up-7z-45-percent", "7z")],
+)
+def test_a_tile_that_was_once_misread(shared, name, face):
+    assert labels((shared / "faults" / "photos" / f"{name}.jpg").read_bytes()) == [face]
+
+
+@pytest.mark.parametrize(
+    ("colour", "softness"), [((255, 255, 252), 5), ((214, 160, 135), 1)], ids=["glare", "finger"]
+)
+def test_a_hidden_face_is_a_tile_of_unknown_face(colour, softness):
+    image, box = Image.open(SAMPLE), box_of("5p")
+    ImageDraw.Draw(mask := Image.new("L", image.size)).ellipse((box + np.array([-4, -6, 4, 6])).tolist(), 255)
+    image.paste(colour, mask=mask.filter(ImageFilter.GaussianBlur(softness)))
+    seen = detect(encoded(image), load_models(SHIPPED))
+    unknown = seen[seen.face_up & ~seen.readable & (seen.presence > 0.5)]
+    assert unknown.xyxy == pytest.approx(box[None], abs=10)
+    assert sorted([*labels(encoded(image)), "5p"]) == sorted(labels(SAMPLE.read_bytes()))
+    reading = read(encoded(image))
+    assert not reading.sure
+    assert any(doubt.kind == "face" and "be read" in doubt.message for doubt in reading.doubts)
+
+
+def test_a_keyboard_gets_no_label():
+    draw = ImageDraw.Draw(image := Image.new("RGB", (900, 500), "grey"))
+    for line, letters in enumerate(("1234567890", "QWERTYUIOP", "ASDFGHJKL")):
+        for place, letter in enumerate(letters):
+            x, y = 60 + 74 * place + 20 * line, 130 + 74 * line
+            draw.rounded_rectangle((x, y, x + 66, y + 66), 8, "whitesmoke")
+            draw.text((x + 14, y + 10), letter, "black", font_size=26)
+    assert labels(encoded(image)) == []
+
+
+def test_perception_only_asks_questions_so_that_anything_may_answer_them():
+    models, steps, asked = load_models(SHIPPED), perceive(decode(SAMPLE.read_bytes())), []
+    answer = None
+    with pytest.raises(StopIteration) as finished:
+        while question := steps.send(answer):
+            asked.append(question.network)
+            answer = getattr(models, question.network).answer(question.images, question.outputs)
+    assert asked == sorted(asked)  # the finder is never asked again once reading has begun
+    assert np.array_equal(finished.value.value.faces, detect(SAMPLE.read_bytes(), models).faces)

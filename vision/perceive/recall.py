@@ -1,0 +1,64 @@
+"""Adds the tile memory's evidence to the reader's: how like each taught face a crop is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sikwu.vision.arrays import Floats
+from sikwu.vision.detections import LEAST_READABLE
+from sikwu.vision.image.crops import crop_from_jpeg
+from sikwu.vision.manifest import NOT_A_TILE
+from sikwu.vision.memory import Example
+from sikwu.vision.perceive.asking import Asking, Question
+
+# Likeness is a cosine. Photos of one tile have about 0.91, and different faces seldom over 0.76.
+_UNLIKE, _ALIKE = 0.66, 0.9
+_MATCHED = (0.78, 0.83)  # over which the memory goes from having no say to having all of it
+# As a logarithm. The reader's odds on a clear face are greater, so one example alone cannot overrule it.
+_MOST_EVIDENCE = 5.5
+_DISPUTED = 0.25  # the share that the reader keeps where the memory overrules it without ruling it out
+
+
+@dataclass(frozen=True, eq=False)
+class Recall:
+    """A memory as one reader sees it. It holds no pixels."""
+
+    features: Floats  # a unit vector for each quarter turn of each example, sorted by tile
+    tiles: NDArray[np.intp]
+
+    def weigh(self, readings: Floats, features: Floats) -> Floats:
+        """Takes and returns each crop's probability of each tile, and then of NOT_A_TILE."""
+        taught, starts = np.unique(self.tiles, return_index=True)
+        likeness = np.maximum.reduceat(_unit(features) @ self.features.T, starts, axis=1)
+        best = likeness.max(1, keepdims=True)
+        # Where most of a photo's tiles match, it shows the taught set, and a looser match will do.
+        say = np.interp(np.maximum(best, (best + np.median(best)) / 2), _MATCHED, (0, 1))
+        evidence = np.zeros_like(readings)
+        evidence[:, taught] = np.interp(likeness, (_UNLIKE, _ALIKE), (-1, 1))
+        evidence[:, NOT_A_TILE] = -1
+        weighed = readings * np.exp(_MOST_EVIDENCE * say * evidence)
+        weighed /= weighed.sum(1, keepdims=True)
+        # One wrong example, or one of a covered tile, must leave a doubt.
+        rows, read = np.arange(len(readings)), readings.argmax(1)
+        ruled_out = (evidence[rows, read] < evidence.max(1) - 0.5) & (evidence[rows, read] != 0)
+        disputed = (weighed.argmax(1) != read) & ~ruled_out | (readings.max(1) < LEAST_READABLE / 2)
+        mixed: Floats = weighed + _DISPUTED * disputed[:, None] * (readings - weighed)
+        return mixed
+
+
+def recalled(examples: Sequence[Example]) -> Asking[Recall | None]:
+    examples, features = sorted(examples, key=lambda example: example.tile), []
+    for example in examples:
+        turns = np.stack([np.rot90(crop_from_jpeg(example.jpeg), turn) for turn in range(4)])
+        features += yield Question("reader", turns, ("features",))
+    tiles = np.repeat([example.tile for example in examples], 4)
+    return Recall(_unit(np.concatenate(features)), tiles) if examples else None
+
+
+def _unit(features: Floats) -> Floats:
+    """The square root keeps the few features that name the face from drowning those of its design."""
+    roots = np.sqrt(features.clip(0))
+    unit: Floats = roots / (np.linalg.norm(roots, axis=1, keepdims=True) + 1e-9)
+    return unit

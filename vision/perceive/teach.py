@@ -1,0 +1,73 @@
+"""Cuts examples for the tile memory from a photo whose tiles are named."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from sikwu.scoring import InputError
+from sikwu.scoring.core.notation import format_tiles
+from sikwu.scoring.core.tiles import TILES, Tile, Tiles
+from sikwu.vision.arrays import Floats
+from sikwu.vision.image.crops import crop_as_jpeg, tile_crops
+from sikwu.vision.image.decode import Photo
+from sikwu.vision.manifest import NOT_A_TILE
+from sikwu.vision.memory import Example
+from sikwu.vision.perceive.asking import Asking
+from sikwu.vision.perceive.detect import located
+from sikwu.vision.perceive.faces import SETTLED, read_faces
+from sikwu.vision.perceive.find import CLEAR_SCORE
+
+
+@dataclass(frozen=True)
+class Lesson:
+    examples: list[Example]
+    surprises: dict[int, Tile]  # by place: where the reader clearly sees another face than the one named
+
+
+def lesson(photo: Photo, tiles: Tiles) -> Asking[Lesson]:
+    """`tiles` name the photo's face-up tiles from left to right, and its rows from the top."""
+    view, _, boxes = yield from located(photo)
+    crops = tile_crops(view, boxes.xyxy)
+    readings = yield from read_faces(crops)
+    # The reader may take a strange design for no tile, so either network's word will do.
+    is_tile = (boxes.face_up > CLEAR_SCORE) | (
+        (boxes.face_up > CLEAR_SCORE / 2) & (readings[:, :NOT_A_TILE].max(1) > SETTLED)
+    )
+    order = np.flatnonzero(is_tile)[_reading_order(boxes.xyxy[is_tile])]
+    read = [TILES[best] for best in readings[order, :NOT_A_TILE].argmax(1)]
+    if len(read) != len(tiles):
+        found = f"{len(read)} face-up tiles, which look like {format_tiles(read)}" if read else "no tiles"
+        advice = "Name every tile in the photo, and leave some table round them."
+        raise InputError(
+            "bad_lesson", f"{len(tiles)} tiles were named, but the photo shows {found}. {advice}"
+        )
+    clear = np.flatnonzero(readings[order, :NOT_A_TILE].max(1) > SETTLED).tolist()
+    surprises = {place: read[place] for place in clear if read[place] is not tiles[place]}
+    misplaced = Counter(surprises.values()) & Counter(tiles[place] for place in surprises)
+    if misplaced.total() > max(len(clear), len(tiles) / 2) / 2:
+        message = (
+            f"The tiles were named in another order. From left to right they look like {format_tiles(read)}."
+        )
+        raise InputError("bad_lesson", message)
+    return Lesson(
+        [Example(tile, crop_as_jpeg(crop)) for tile, crop in zip(tiles, crops[order], strict=True)], surprises
+    )
+
+
+def _reading_order(xyxy: Floats) -> list[int]:
+    """Follows each row from the left, so that rows may slope. Rows that lie side by side are one row."""
+    middles, rows = (xyxy[:, 1] + xyxy[:, 3]) / 2, list[list[int]]()
+    for place in np.argsort(xyxy[:, 0] + xyxy[:, 2]).tolist():
+        row = min(rows, key=lambda row: abs(middles[row[-1]] - middles[place]), default=None)
+        if row and xyxy[place, 1] < middles[row[-1]] < xyxy[place, 3]:
+            row.append(place)
+        else:
+            rows.append([place])
+    side_by_side = all(xyxy[left[-1], 2] < xyxy[right[0], ::2].mean() for left, right in pairwise(rows))
+    return [
+        place
+        for row in (rows if side_by_side else sorted(rows, key=lambda row: middles[row].mean()))
+        for place in row
+    ]

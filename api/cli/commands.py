@@ -144,8 +144,7 @@ def table(
     from sikwu.api.cli.breakdown import print_table
     from sikwu.api.cli.game_file import read_game
 
-    recorded = read_game(game)
-    played = HandService().table(recorded.players, recorded.results)
+    played = HandService().table(**vars(read_game(game)))
     _print_json(asdict(played)) if as_json else print_table(played)
 
 

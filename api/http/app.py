@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import FastAPI, File, Query, Request
 
-from sikwu.api.http import errors, pages
+from sikwu.api.http import errors, page_routes, pages
 from sikwu.api.http.fields import GatheringRoute
 from sikwu.api.http.game import Game
 from sikwu.api.http.limits import BodyLimits, Queue
@@ -87,7 +87,7 @@ def create_app(
     @app.post("/v1/table")
     async def play_table(game: Game, client: Request) -> Table:
         """Gives the dealer, the winds and the balances after a list of results. Nothing is stored."""
-        return await hand_queue.run(client, lambda: hands.table(game.players, game.results))
+        return await hand_queue.run(client, lambda: hands.table(**vars(game)))
 
     @app.get("/v1/rules")
     async def describe_rules(_: Annotated[NoFields, Query()]) -> Catalogue:
@@ -99,5 +99,6 @@ def create_app(
         """Answers once the models are loaded."""
         return Health()
 
+    page_routes.install(app, photos, house, photo_queue, hand_queue)
     pages.install(app)
     return app

@@ -5,7 +5,7 @@ desk: {reader: 6, finder: 7}
 distractors: {reader: 1, finder: 5}
 home: {reader: 5, finder: 5}
 japanese: {reader: 5, finder: 5}
-negatives: {reader: 0, finder: 16}
+negatives: {reader: 0, finder: 26}
 rug: {reader: 3, finder: 3}
 social: {reader: 30, finder: 16}
 standing: {reader: 0, finder: 6}

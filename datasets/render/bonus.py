@@ -52,9 +52,9 @@ def bonus_face(tile: Tile, art: Art, rng: Generator) -> Pixels:
 
 def _any_picture(art: Art, rng: Generator) -> Pixels:
     kind = rng.random()
-    if kind < 0.45:
+    if kind < 0.32:
         return _borrowed_picture(art.known_face(pick(TILES[Tile.PLUM :], rng), rng), rng)
-    clip_art = pictured("plants" if kind < 0.62 else "things", 14, art, rng) if kind < 0.76 else None
+    clip_art = pictured("plants" if kind < 0.46 else "things", 14, art, rng) if kind < 0.8 else None
     return placed(plant(rng), 14, rng) if clip_art is None else clip_art
 
 

@@ -41,16 +41,26 @@ _FONTS = {
     "fonts-smiley-sans": ["SmileySans-Oblique.ttf"],
     "fonts-wqy-microhei": ["wqy-microhei.ttc"],
 }
-_PICTURES = ("fonts-noto-color-emoji", "fonts-symbola", "mate-backgrounds", "openclipart-png", "opencv-doc")
+_PICTURES = ("fonts-noto-color-emoji", "fonts-symbola", "openclipart-png")
+_PHOTOS = {  # each package's folder of photos, diagrams and screenshots
+    "opencv-doc": "doc/opencv-doc",
+    "mate-backgrounds": "backgrounds/mate",
+    "scratch": "scratch/Media/Backgrounds",
+    "fotoxx-common": "fotoxx",
+    "gimp-help-en": "gimp",
+}
 _SUBJECTS = {  # Open Clip Art's folders, and emoji
     "birds": (["animals/birds"], "🐦🦜🦚🦉🐓🦅🦢🦩🕊🦆🦃🐤"),
     "plants": (["plants"], "🌸🌹🌺🌻🌼🌷💐🌱🌿🍀🍁🍂🎋🎍🌾🌲🌳🌴🪷🪻🏵💮"),
     "things": (
-        ["people", "buildings", "animals/mammals", "animals/bugs", "animals/fish", "food"],
+        [
+            *("people", "buildings", "animals/mammals", "animals/bugs", "animals/fish", "food", "tools"),
+            *("containers", "office", "recreation/music", "recreation/party", "recreation/toys", "unsorted"),
+        ],
         "🏯⛩🏔⛵🦋🐟🐈🐇🐼🍑🍊🏮🪭❄☀⛄👘🎎🧧🫖",
     ),
 }
-_MOST_PICTURES, _PICTURE_SIDE, _PHOTO_SIDE = 400, 96, 640
+_MOST_PICTURES, _PICTURE_SIDE, _PHOTO_SIDE = 1500, 96, 640
 _LAST_SYMBOLA_EMOJI = 0x1F990
 
 
@@ -68,8 +78,9 @@ def add_art(share: Path, art: Path) -> None:
         shutil.copyfile(next(share.glob(f"fonts/**/{name}")), art / "lettering" / name)
     for subject, (folders, emoji) in _SUBJECTS.items():
         save_pictures([*clip_art(share, folders), *_emoji(share, emoji)], art / subject)
-    photos = [*share.glob("doc/opencv-doc/**/*.jpg"), *share.glob("backgrounds/mate/**/*.jpg")]
-    diagrams = [path for path in share.glob("doc/opencv-doc/**/*.png") if path.stat().st_size > 150_000]
+    photos = [path for folder in _PHOTOS.values() for path in share.glob(f"{folder}/**/*.jpg")]
+    drawn = [path for folder in _PHOTOS.values() for path in share.glob(f"{folder}/**/*.png")]
+    diagrams = [path for path in drawn if path.stat().st_size > 60_000]
     save_photos(sorted(photos) + sorted(diagrams), art / "negatives")
 
 
@@ -125,4 +136,4 @@ def _emoji(share: Path, letters: str) -> Iterator[Image.Image]:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        add_art(unpack([*_FONTS, *_PICTURES], Path(scratch)), Path(sys.argv[1]))
+        add_art(unpack([*_FONTS, *_PICTURES, *_PHOTOS], Path(scratch)), Path(sys.argv[1]))

@@ -52,7 +52,7 @@ def invent_face(tile: Tile, art: Art, rng: Generator) -> Pixels:
     )
     if rng.random() < 0.08:
         ink = _with_margin(ink, rng)
-    if rng.random() < (0.5 if tile.suit is Suit.DOTS else 0.35):
+    if rng.random() < (0.5 if tile.suit is not Suit.HONOURS else 0.35):
         ink = with_index(ink, tile, art, rng)
     return _repainted(ink, rng) if rng.random() < 0.13 else ink
 

@@ -70,6 +70,13 @@ def _row(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> flo
         if not standing and rng.random() < 0.025:  # a kong's fourth tile, or a winning tile at rest
             top, rise = pick(((tile, 0), (pick(tiles, rng), rng.uniform(-1, 1))), rng)
             table.lay(top, centre[0], centre[1] + rise, rng.normal(0, 8) + pick((0, 90), rng), level=1)
+        elif rng.random() < 0.05:  # a winning tile, stood on the row or laid against it
+            top, turned = pick(tiles, rng), pick((0, 90), rng)
+            rise, beside = (table.length + (1 if turned else table.length)) / 2, x + rng.uniform(0, 1)
+            if standing:
+                table.lay(top, beside, centre[1], turned, rise / table.thickness, facing)
+            elif rng.random() < 0.4:
+                table.lay(top, beside, centre[1] + rise, turned + rng.normal(0, 3))
         x += width + abs(rng.normal(0, 0.03 * untidiness)) + (rng.random() < 0.08) * rng.uniform(0.2, 1.5)
     if not standing and rng.random() < 0.15:
         props.add_rack(table, y - 0.45)

@@ -2,6 +2,7 @@
 
 import colorsys
 from collections.abc import Mapping
+from math import ceil
 
 import cv2
 import numpy as np
@@ -42,14 +43,14 @@ class Table:
         x: float,
         y: float,
         degrees: float = 0,
-        level: int = 0,
+        level: float = 0,
         facing: float | None = None,
         tilt: float = 0,
     ) -> None:
         """Puts down a tile, or with `None` a face-down one. With `facing` it stands, and at 0 faces -y."""
         rotation, z = turn(2, degrees) @ turn(0, tilt), self.thickness * (level + 0.5)
         if facing is not None:
-            rotation, z = turn(2, facing) @ turn(0, 90) @ rotation, self.length / 2
+            rotation, z = turn(2, facing) @ turn(0, 90) @ rotation, self.length / 2 + self.thickness * level
         layers: tuple[tuple[float, Colour], ...]
         if tile is None:
             kind, front = Kind.BACK, _tinted(self._back_grain, self.back)
@@ -59,7 +60,9 @@ class Table:
             layers = (1 - self._back_depth, self.body), (1, self.back)
         front = cv2.convertScaleAbs(front, alpha=self.rng.uniform(0.96, 1.02))
         centre, size = np.array([x, y, z]), (1, self.length, self.thickness)
-        self.blocks.append(Block(centre, rotation, size, front, layers, kind, tile, self._roundness, level))
+        self.blocks.append(
+            Block(centre, rotation, size, front, layers, kind, tile, self._roundness, ceil(level))
+        )
 
     def photograph(self, camera: Camera, lettering: int = 0, keys: bool = False) -> LabelledPhoto:
         rng = self.rng

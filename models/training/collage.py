@@ -32,7 +32,7 @@ def cut_outs(photos: list[LabelledPhoto]) -> list[tuple[Pixels, Tile]]:
                 and label.tile is not None
                 and min(face.shape[:2]) >= max(_LEAST_SIDE, max(face.shape) / 1.8)
             ):
-                found += [(face, label.tile)] * (25 if face[6:-6, 6:-6].std((0, 1)).max() < 8 else 1)
+                found += [(face, label.tile)] * (14 if face[6:-6, 6:-6].std((0, 1)).max() < 8 else 1)
     return found
 
 

@@ -19,12 +19,12 @@ from sikwu.vision.image.resize import BEYOND_FRAME
 from sikwu.vision.manifest import CROP_MARGIN, CROP_SIDE, NOT_A_TILE
 
 _BATCH, _SCENES_A_BLOCK = 96, 18
-_REAL_FACES, _REAL_DECOYS, _MISPLACED = 0.32, 0.06, 0.016  # shares of the crops; the rest are rendered
+_REAL_FACES, _REAL_DECOYS, _MISPLACED = 0.27, 0.08, 0.014  # shares of the crops; the rest are rendered
 _FINGER, _GLARE, _CUT, _TOO_SOFT = np.cumsum([0.05, 0.065, 0.02, 0.007])
 _LEGIBLE, _ILLEGIBLE = 0.22, 0.52  # shares of the ink hidden, between which the target flattens
 _UPRIGHT, _UPRIGHT_BONUS = 0.3, 0.66
 _MOST_LEAN = np.radians(55)  # one of a crop's four quarter turns always leans less than this
-_DEALT = TILES + TILES[Tile.PLUM :] + TILES[Tile.P3 : Tile.S2] + (Tile.S1, *[Tile.WHITE] * 3)
+_DEALT = TILES + 3 * TILES[Tile.PLUM :] + TILES[Tile.P3 : Tile.S2] + (Tile.S1, *[Tile.WHITE] * 3)
 _ANSWERS = np.eye(NOT_A_TILE + 1, dtype=np.float32)
 _SOME_BONUS, _SOME_TILE = _ANSWERS[Tile.PLUM : NOT_A_TILE].mean(0), _ANSWERS[:NOT_A_TILE].mean(0)
 _TILE_SIDE = CROP_SIDE / (1 + 2 * CROP_MARGIN)

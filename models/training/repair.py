@@ -26,6 +26,7 @@ def repaired(photo: LabelledPhoto, models: Models) -> LabelledPhoto:
     if not photo.labels:
         # The photo is known to hold no face, so whatever looks like one is worth learning from.
         decoys = [Label(Kind.DECOY, corners_of(box)) for box in found.xyxy[found.face_up > found.face_down]]
+        decoys.append(Label(Kind.DECOY, corners_of(np.array([0.0, 0, *photo.pixels.shape[1::-1]]))))
         backs = [_unsure(box, 1) for box in found.xyxy[found.face_down > 0.5]]
         return replace(photo, labels=(*decoys, *backs, *_backgrounds(photo, np.empty((0, 4)), 6)))
     labels = [_widened(label, found) if label.kind is Kind.MARK else label for label in photo.labels]

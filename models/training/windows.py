@@ -101,6 +101,9 @@ def _framing(photo: LabelledPhoto, side: int, rng: Generator) -> tuple[float, Fl
     odds = odds * [_share_on(photo, one.corners[None])[0] > 0.9 for one in photo.labels]
     if not odds.any() or rng.random() < 0.1:
         whole = side / size.min()
+        if side == FAR_SIDE and all(one.kind is not Kind.FACE for one in photo.labels):
+            # Whole, as the look for a close-up sees it.
+            return whole * rng.uniform(0.7, 1.5), rng.uniform(0.4, 0.6, 2) * size, 36
         return float(np.exp(rng.uniform(np.log(min(whole, 1)), 0.4))), rng.uniform(0.3, 0.7, 2) * size, 36
     focus = photo.labels[rng.choice(len(odds), p=odds / odds.sum())].corners
     own, kind = np.ptp(focus, axis=0), rng.random()

@@ -21,6 +21,7 @@ class Detections:
     presence: Floats  # the probability that it is a tile at all
     faces: Floats  # if it is, the probability of each Tile; all 0 when it lies face down
     frame: Frame
+    calibrated: bool = True  # False for another's model, whose readings are then never sure
 
     def __len__(self) -> int:
         return len(self.xyxy)

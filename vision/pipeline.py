@@ -46,7 +46,7 @@ def read(
     seen = detect(data, models, memory)
     rows = zip(seen.xyxy.tolist(), seen.presence.tolist(), seen.faces.tolist(), strict=True)
     tiles = [Detection(tuple(box), presence, tuple(faces) * any(faces)) for box, presence, faces in rows]
-    return arrange(find_runs(tiles), seen.frame, play)
+    return arrange(find_runs(tiles), seen.frame, play, calibrated=seen.calibrated)
 
 
 def _play(

@@ -21,6 +21,7 @@ class DoubtKind(StrEnum):
     MELDS = "melds"
     CUT_OFF = "cut_off"
     BLUR = "blur"
+    UNCALIBRATED = "uncalibrated"
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class ReadTile:
     confidence: float
     alternatives: tuple[Alternative, ...]
     role: Role
+    meld: int | None = None  # the place of its meld among those in the reading's `hand`, from 0
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Reading:
     width: int
     height: int
     tiles: tuple[ReadTile, ...]
+    confidence: float = 0  # the probability that `hand` is right, tiles and melds
 
     @property
     def layouts(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """From detections to a reading."""
 
+import math
 from collections.abc import Container
 
 from sikwu.scoring.core.hand import WINNING_SIZE
@@ -24,6 +25,7 @@ def arrange(
     *,
     blurred: bool = False,
     open_ends: Container[Detection] = (),
+    calibrated: bool = True,
 ) -> Reading:
     width, height = frame.width, frame.height
     ordered = [tile for run in runs for tile in (run.tiles if run.direction.real >= 0 else run.tiles[::-1])]
@@ -44,12 +46,24 @@ def arrange(
         message = "The photo does not show which sets were exposed. Lay melds well apart from the row."
         involved = tuple(sorted(places[tile] for tiles in unclear for tile in tiles))
         found.append(Doubt(DoubtKind.MELDS, message, involved, tuple(map(format_hand, hands[1:]))))
-    roles = _roles(best)
+    if not calibrated:
+        found.append(doubts.UNCALIBRATED)
+    roles, melds = _roles(best), _meld_places(best)
     tiles = tuple(
-        _described(tile, best.faces.get(tile, tile.tile), roles.get(tile, Role.IGNORED), frame)
+        _described(
+            tile, best.faces.get(tile, tile.tile), roles.get(tile, Role.IGNORED), frame, melds.get(tile)
+        )
         for tile in ordered
     )
-    return Reading(format_hand(hands[0]), _set_apart(best), not found, tuple(found), width, height, tiles)
+    confidence = math.prod(tile.confidence for tile in tiles if tile.role is not Role.IGNORED) / len(hands)
+    hand, winning = format_hand(hands[0]), _set_apart(best)
+    return Reading(hand, winning, not found, tuple(found), width, height, tiles, round(confidence, 3))
+
+
+def _meld_places(best: Selection) -> dict[Detection, int]:
+    sets = [(best.meld(tiles), tiles) for part in best.parts for tiles in part.sets]
+    sets.sort(key=lambda one: (one[0] is None, one[0] or ()))
+    return {tile: place for place, (_, tiles) in enumerate(sets) for tile in tiles}
 
 
 def _roles(best: Selection) -> dict[Detection, Role]:
@@ -66,12 +80,14 @@ def _set_apart(best: Selection) -> str | None:
     return str(best.faces[alone[0]]) if len(alone) == 1 and best.hand.size == WINNING_SIZE else None
 
 
-def _described(tile: Detection, face: Tile | None, role: Role, frame: Frame) -> ReadTile:
+def _described(
+    tile: Detection, face: Tile | None, role: Role, frame: Frame, meld: int | None = None
+) -> ReadTile:
     box = frame.box_in_photo(tile.box)
     if face is None:
-        return ReadTile(FACE_DOWN, box, round(tile.presence, 3), (), role)
+        return ReadTile(FACE_DOWN, box, round(tile.presence, 3), (), role, meld)
     rivals = doubts.rival_faces(tile, face)
     alternatives = tuple(
         Alternative(str(rival), round(tile.presence * tile.faces[rival], 3)) for rival in rivals
     )
-    return ReadTile(str(face), box, round(tile.presence * tile.faces[face], 3), alternatives, role)
+    return ReadTile(str(face), box, round(tile.presence * tile.faces[face], 3), alternatives, role, meld)

@@ -15,6 +15,9 @@ from sikwu.vision.reading import Doubt, DoubtKind
 
 NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the hand, face up and in focus.")
 BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone still and add light.")
+UNCALIBRATED = Doubt(
+    DoubtKind.UNCALIBRATED, "This model's confidence has not been calibrated. Check every tile."
+)
 
 # A misread playing tile seldom leaves a win, but a misread bonus tile always does.
 _SURE_FACE, _SURE_BONUS = 0.85, 0.9

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import FastAPI, File, Query, Request
 
-from sikwu.api.http import errors, page_routes, pages
+from sikwu.api.http import errors, page_routes, pages, viewer
 from sikwu.api.http.fields import GatheringRoute
 from sikwu.api.http.game import Game
 from sikwu.api.http.limits import BodyLimits, Queue
@@ -48,7 +48,6 @@ def create_app(
         summary="Point a phone at a mahjong hand and get the score.",
         version=version("sikwu"),
         responses=_PROBLEMS,
-        # FastAPI's documentation pages load their scripts from another host.
         docs_url=None,
         redoc_url=None,
     )
@@ -101,4 +100,5 @@ def create_app(
 
     page_routes.install(app, photos, house, photo_queue, hand_queue)
     pages.install(app)
+    viewer.install(app)
     return app

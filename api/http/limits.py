@@ -16,7 +16,10 @@ MAX_PHOTO_BODY, MAX_OTHER_BODY, MAX_BYTES_IN_HAND = 100 * MEGABYTE, MEGABYTE, 10
 MOST_WAITING = 32
 STALL_SECONDS, UPLOAD_SECONDS = 20, 600
 
-_PHOTO_PATHS = ("/v1/score", "/v1/read")
+_LARGER_BODIES = {
+    **dict.fromkeys(("/v1/score", "/v1/read", "/page/look"), MAX_PHOTO_BODY),
+    "/page/answer": 8 * MEGABYTE,  # the page's document, with its tile memory
+}
 # Starlette would write any upload over 1 MB to a temporary file, which is slower and less private.
 MultiPartParser.spool_max_size = 8 * MEGABYTE
 
@@ -28,7 +31,8 @@ class BodyLimits:
         self._app, self._in_hand = app, 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        most = MAX_PHOTO_BODY if scope.get("path", "").endswith(_PHOTO_PATHS) else MAX_OTHER_BODY
+        path = scope.get("path", "")
+        most = next((size for end, size in _LARGER_BODIES.items() if path.endswith(end)), MAX_OTHER_BODY)
         stated, received = int(dict(scope.get("headers", ())).get(b"content-length", 0)), 0
         deadline, finished = anyio.current_time() + UPLOAD_SECONDS, scope["type"] != "http"
 

@@ -1,6 +1,10 @@
 """From a photo to the hand in it."""
 
-from sikwu.vision.pipeline import read
+import sys
+
 from sikwu.vision.reading import Alternative, Doubt, DoubtKind, Reading, ReadTile, Role
+
+if sys.platform != "emscripten":  # a browser has neither Pillow nor onnxruntime
+    from sikwu.vision.files import read
 
 __all__ = ["Alternative", "Doubt", "DoubtKind", "ReadTile", "Reading", "Role", "read"]

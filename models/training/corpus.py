@@ -20,8 +20,8 @@ from sikwu.scoring import InputError
 from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Pixels
 from sikwu.vision.boxes import overlaps
+from sikwu.vision.files import detect
 from sikwu.vision.image.decode import is_photo
-from sikwu.vision.perceive.detect import detect
 from sikwu.vision.perceive.find import find_unturned
 from sikwu.vision.runtime import Models
 

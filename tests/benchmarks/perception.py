@@ -21,10 +21,10 @@ from sikwu.datasets.formats import yolo
 from sikwu.datasets.labels import Kind
 from sikwu.scoring.core.tiles import BONUS_TILES
 from sikwu.vision import read
+from sikwu.vision.files import detect
 from sikwu.vision.image.crops import tile_crops
 from sikwu.vision.image.decode import decode
 from sikwu.vision.manifest import NOT_A_TILE
-from sikwu.vision.perceive.detect import detect
 from sikwu.vision.perceive.faces import read_faces
 from sikwu.vision.runtime import SHIPPED, load_models
 

@@ -29,10 +29,9 @@ from sikwu.datasets.render.faces import invent_face
 from sikwu.datasets.render.table import Table
 from sikwu.scoring import score
 from sikwu.scoring.core.tiles import TILES
-from sikwu.vision import pipeline, read
+from sikwu.vision import files, pipeline, read
 from sikwu.vision.image.crops import crop_as_jpeg
 from sikwu.vision.memory import MOST_EXAMPLES, Example, memory_file
-from sikwu.vision.perceive import detect
 from sikwu.vision.runtime import Network
 
 SIKWU = [sys.executable, "-m", "sikwu.api.cli"]
@@ -120,7 +119,7 @@ def stages(photos):
         setattr(module, name, wrapper)
         return module, name, work
 
-    steps = [timed(detect, "decode"), timed(Network, "answer")]
+    steps = [timed(files, "decode"), timed(Network, "answer")]
     steps += [timed(pipeline, "arrange"), timed(sys.modules[__name__], "score")]
     for photo in photos * 3:
         score(read(photo))
@@ -166,12 +165,12 @@ def photos(data):
             "mahjong-detector": lambda photo: detect_tiles(Image.open(io.BytesIO(photo))),
             "Ultralytics": lambda photo: stock.predict(Image.open(io.BytesIO(photo)), verbose=False),
         }
-        for name, files in inputs.items():
-            found = {way: milliseconds(work, files, 5 if "HTTP" in way else 2) for way, work in ways.items()}
+        for name, photos in inputs.items():
+            found = {way: milliseconds(work, photos, 5 if "HTTP" in way else 2) for way, work in ways.items()}
             ratios = {
                 peer: f"{found[peer] / found['HTTP']:.1f}x" for peer in ("mahjong-detector", "Ultralytics")
             }
-            print(f"{name}: {found}\n  over HTTP {ratios}\n  mean by stage {stages(files)}")
+            print(f"{name}: {found}\n  over HTTP {ratios}\n  mean by stage {stages(photos)}")
 
 
 def slowest(data):

@@ -17,7 +17,7 @@ from sikwu.datasets.batch.run import Batch, label_folder
 from sikwu.datasets.batch.workers import outcomes
 from sikwu.datasets.formats import FORMATS, read_labelled
 from sikwu.scoring import InputError, house_rules
-from sikwu.vision.perceive.detect import detect
+from sikwu.vision.files import detect
 from sikwu.vision.runtime import SHIPPED, load_models
 
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"

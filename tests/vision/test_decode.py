@@ -9,10 +9,10 @@ from PIL import ExifTags, Image
 from sikwu.datasets.annotations import Annotated
 from sikwu.datasets.batch.copies import clean_copy
 from sikwu.scoring import InputError
+from sikwu.vision import read
 from sikwu.vision.image import decode as decoding
 from sikwu.vision.image.decode import decode
 from sikwu.vision.image.draw import marked
-from sikwu.vision.pipeline import read
 
 UPRIGHT = Image.fromarray(
     np.kron([[[30, 60, 220], [250] * 3], [[90] * 3, [220, 40, 40]]], np.ones((64, 96, 1))).astype("u1")

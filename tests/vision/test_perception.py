@@ -6,8 +6,9 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from sikwu.datasets.annotations import boxes_of
 from sikwu.vision import read
+from sikwu.vision.files import detect
 from sikwu.vision.image.decode import decode
-from sikwu.vision.perceive.detect import detect, perceive
+from sikwu.vision.perceive.detect import perceive
 from sikwu.vision.runtime import SHIPPED, load_models
 
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"

@@ -1,15 +1,12 @@
 """Cuts the reader's input from a photo."""
 
-import io
-
-import cv2
 import numpy as np
-from PIL import Image
 
 from sikwu.scoring import InputError
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import row_steps
-from sikwu.vision.image.resize import BEYOND_FRAME, resized, warped
+from sikwu.vision.image.backend import from_jpeg, padded, to_jpeg, warped
+from sikwu.vision.image.resize import GREY, resized
 from sikwu.vision.manifest import CROP_MARGIN, CROP_SIDE
 
 _LEAST_SLANT = np.radians(11)
@@ -22,8 +19,7 @@ def boxed_crop(pixels: Pixels, xyxy: Floats) -> Pixels:
     height, width = pixels.shape[:2]
     beyond = (max(-y0, 0), max(y1 - height, 0), max(-x0, 0), max(x1 - width, 0))
     inside = pixels[max(y0, 0) : y1, max(x0, 0) : x1]
-    padded = cv2.copyMakeBorder(inside, *beyond, cv2.BORDER_CONSTANT, value=BEYOND_FRAME)
-    return resized(padded, (CROP_SIDE, CROP_SIDE))
+    return resized(padded(inside, *beyond, GREY), (CROP_SIDE, CROP_SIDE))
 
 
 def tile_crops(pixels: Pixels, xyxy: Floats) -> Pixels:
@@ -38,16 +34,12 @@ def tile_crops(pixels: Pixels, xyxy: Floats) -> Pixels:
 
 
 def crop_as_jpeg(crop: Pixels) -> bytes:
-    Image.fromarray(crop).save(buffer := io.BytesIO(), "JPEG", quality=92, subsampling=0, optimize=True)
-    return buffer.getvalue()
+    return to_jpeg(crop, quality=92)
 
 
 def crop_from_jpeg(jpeg: bytes) -> Pixels:
     try:
-        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
-            if image.size != (CROP_SIDE, CROP_SIDE):
-                raise ValueError(image.size)
-            return np.asarray(image.convert("RGB"))
+        return from_jpeg(jpeg, CROP_SIDE)
     except Exception as error:  # the codec reports damage with many exception types
         message = f"A crop in the tile memory is no sound JPEG of {CROP_SIDE} by {CROP_SIDE} pixels."
         raise InputError("bad_memory", message) from error
@@ -63,4 +55,4 @@ def _straightened_crop(pixels: Pixels, box: Floats, step: complex) -> Pixels:
     side = 2 * CROP_SIDE
     edges = np.column_stack([along, across]) * (1 + 2 * CROP_MARGIN) / side
     matrix = np.column_stack([edges, (box[:2] + box[2:]) / 2 - edges.sum(1) * (side - 1) / 2 - 0.5])
-    return resized(warped(pixels, matrix, (side, side)), (CROP_SIDE, CROP_SIDE))
+    return resized(warped(pixels, matrix, (side, side), GREY), (CROP_SIDE, CROP_SIDE))

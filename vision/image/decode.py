@@ -6,7 +6,6 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +13,11 @@ import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from sikwu.scoring import InputError
-from sikwu.vision.arrays import Pixels
 from sikwu.vision.image.metadata import stripped
+from sikwu.vision.image.photo import WORKING_SIDE, Photo
 
 MAX_PIXELS = 210_000_000
 MAX_WHOLE_PIXELS = 65_000_000  # for all but a plain JPEG, which alone never needs every pixel in memory
-WORKING_SIDE = 1000  # a quarter of a 12 MP photo's
 
 _SUFFIXES = (".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".heic", ".heif", ".hif", ".avif")
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF")
@@ -39,20 +37,6 @@ pillow_heif.register_heif_opener()
 # Pillow's own guard would warn at 108 MP and refuse 200 MP, both of which phones send.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # complaints about odd EXIF
-
-
-@dataclass(frozen=True, eq=False)
-class Photo:
-    """Upright pixels, perhaps reduced, and the size of the upright original."""
-
-    pixels: Pixels
-    width: int
-    height: int
-
-    @property
-    def reduction(self) -> float:
-        """Pixels of the original to one pixel here."""
-        return float(self.width / self.pixels.shape[1])
 
 
 def is_photo(path: Path) -> bool:

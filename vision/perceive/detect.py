@@ -6,22 +6,15 @@ from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.detections import Detections
 from sikwu.vision.frame import Frame, slant_of_rows
 from sikwu.vision.image.crops import tile_crops
-from sikwu.vision.image.decode import Photo, decode
+from sikwu.vision.image.photo import Photo
 from sikwu.vision.image.resize import turned
 from sikwu.vision.manifest import NOT_A_TILE
 from sikwu.vision.perceive.asking import Asking
 from sikwu.vision.perceive.faces import read_faces
 from sikwu.vision.perceive.find import CLEAR_SCORE, Boxes, first_look, second_look
 from sikwu.vision.perceive.recall import Recall
-from sikwu.vision.runtime import Models
 
 _LEAST_PRESENCE = 0.15  # below this a box is not worth passing on
-
-
-def detect(
-    data: bytes, models: Models, memory: bytes | None = None, *, square_rows: bool = True
-) -> Detections:
-    return models.run(perceive(decode(data), models.recall(memory), square_rows=square_rows))
 
 
 def located(photo: Photo, *, square_rows: bool = True) -> Asking[tuple[Pixels, Frame, Boxes]]:

@@ -11,7 +11,7 @@ from sikwu.scoring.core.notation import format_tiles
 from sikwu.scoring.core.tiles import TILES, Tile, Tiles
 from sikwu.vision.arrays import Floats
 from sikwu.vision.image.crops import crop_as_jpeg, tile_crops
-from sikwu.vision.image.decode import Photo
+from sikwu.vision.image.photo import Photo
 from sikwu.vision.manifest import NOT_A_TILE
 from sikwu.vision.memory import Example
 from sikwu.vision.perceive.asking import Asking

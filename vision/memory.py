@@ -15,7 +15,7 @@ from sikwu.scoring.core.tiles import Tile
 
 FORMAT = 1
 MOST_EXAMPLES = 300  # two whole sets
-MOST_BYTES = 3_000_000
+MOST_BYTES = 4_000_000
 
 
 @dataclass(frozen=True)

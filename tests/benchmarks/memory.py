@@ -90,6 +90,15 @@ def modern(data, models):
             )
 
 
+@cache
+def strange_memory(data, seed):
+    rng = np.random.default_rng([seed, 5])
+    inks = designs.strange_set(art := unseen_art(data), rng)
+    photo, labels = designs.photograph(inks, TILES, art, rng)
+    crops = crops_of(decode(photo, 4000).pixels, labels)
+    return memory_file(Example(one.tile, crop_as_jpeg(crop)) for one, crop in zip(labels, crops, strict=True))
+
+
 def misleading(data, models):
     """Real hands, with another set's memory, and with one of their own tiles under a wrong name."""
     for number, truth in enumerate(real_hands(data)):
@@ -107,6 +116,7 @@ def misleading(data, models):
         wrong = Example(TILES[(slip.tile + rng.choice([-1, 1, rng.integers(2, 41)])) % len(TILES)], slip.jpeg)
         memories = {
             "another set": val_set(data, ("modern", "mainland", "sofa")[number % 3])[0],
+            "a strange set": strange_memory(data, number % 8),
             "one wrong example alone": memory_file([wrong]),
             "one wrong example among right ones": memory_file([*own, wrong]),
         }

@@ -155,7 +155,8 @@ def real(hands):
     """A real photo, its reading, and its tiles' names in the order that a lesson takes."""
     data = (hands / "red-01.jpg").read_bytes()
     reading = read(data)
-    return data, reading, [tile.tile for tile in sorted(reading.tiles, key=lambda tile: tile.box)]
+    tiles = sorted((tile for tile in reading.tiles if tile.role != "ignored"), key=lambda tile: tile.box)
+    return data, reading, [tile.tile for tile in tiles]
 
 
 def test_names_in_the_wrong_order_are_refused(real):
@@ -169,6 +170,15 @@ def test_one_wrong_example_is_pointed_out_and_loses_no_hand(real, others):
     slip = taught(data, "".join(["8f", *names[1:]]))
     assert {place: str(tile) for place, tile in slip.surprises.items()} == {0: names[0]}
     assert read(data, memory=memory_file(slip.examples[: 1 + others])).hand == reading.hand
+
+
+def test_a_second_correction_overrules_a_clear_reading():
+    def first_tile(*tilts):
+        memory = memory_file(one for tilt in tilts for one in taught(photo("1m", tilt=tilt), "1m").examples)
+        return min(read(photo(HAND, tilt=15), memory=memory).tiles, key=lambda tile: tile.box).tile
+
+    assert first_tile() != "1m"
+    assert first_tile(5, 25) == "1m"
 
 
 def test_another_sets_memory_changes_nothing(real, files):
@@ -195,7 +205,7 @@ def stored(count=1, side=64, **changes):
         (stored(examples=[{"tile": "1m", "crop": "AAAA"}]), "no sound JPEG"),
         (stored(side=65), "64 by 64"),
         (stored(MOST_EXAMPLES + 1), "at most 300"),
-        (b" " * (MOST_BYTES + 1), "3 MB"),
+        (b" " * (MOST_BYTES + 1), "4 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -31,9 +31,9 @@ def box_of(face):
 def test_a_close_up_gets_exactly_its_label(share):
     box = box_of("2f")
     middle, reach = (box[:2] + box[2:]) / 2, max(box[2:] - box[:2]) / share / 2
-    assert labels(
-        encoded(Image.open(SAMPLE).resize((900, 900), box=(*(middle - reach), *(middle + reach))))
-    ) == ["2f"]
+    tile = Image.open(SAMPLE).crop((box + np.array([-5, -5, 5, 12])).tolist())
+    (alone := Image.new("RGB", (1200, 900), (34, 98, 74))).paste(tile, (box[:2] - 5).tolist())
+    assert labels(encoded(alone.resize((900, 900), box=(*(middle - reach), *(middle + reach))))) == ["2f"]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,10 @@ def test_a_hidden_face_is_a_tile_of_unknown_face(colour, softness):
     assert sorted([*labels(encoded(image)), "5p"]) == sorted(labels(SAMPLE.read_bytes()))
     reading = read(encoded(image))
     assert not reading.sure
-    assert any(doubt.kind == "face" and "be read" in doubt.message for doubt in reading.doubts)
+    named = [
+        reading.tiles[place] for doubt in reading.doubts if doubt.kind == "face" for place in doubt.tiles
+    ]
+    assert [tile.box for tile in named] == [pytest.approx(box, abs=10)]
 
 
 def test_a_keyboard_gets_no_label():

@@ -19,6 +19,7 @@ _MATCHED = (0.78, 0.83)  # over which the memory goes from having no say to havi
 # As a logarithm. The reader's odds on a clear face are greater, so one example alone cannot overrule it.
 _MOST_EVIDENCE = 5.5
 _DISPUTED = 0.25  # the share that the reader keeps where the memory overrules it without ruling it out
+_TURNS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Recall:
 
     features: Floats  # a unit vector for each quarter turn of each example, sorted by tile
     tiles: NDArray[np.intp]
+    mistakes: Floats  # for each of the reader's answers, how many examples of other faces it is given to
 
     def weigh(self, readings: Floats, features: Floats) -> Floats:
         """Takes and returns each crop's probability of each tile, and then of NOT_A_TILE."""
@@ -35,14 +37,19 @@ class Recall:
         best = likeness.max(1, keepdims=True)
         # Where most of a photo's tiles match, it shows the taught set, and a looser match will do.
         say = np.interp(np.maximum(best, (best + np.median(best)) / 2), _MATCHED, (0, 1))
-        evidence = np.zeros_like(readings)
-        evidence[:, taught] = np.interp(likeness, (_UNLIKE, _ALIKE), (-1, 1))
+        support = np.interp(likeness, (_UNLIKE, _ALIKE), (-1, 1))
+        # One example against the reader may be a slip. More show that the reader does not know the set.
+        strangeness = max(self.mistakes.sum() - 1, 0) * _TURNS / len(self.tiles)
+        evidence = np.full_like(readings, -strangeness)
+        evidence[:, self.mistakes > 1] = -np.maximum(support.max(1, keepdims=True), strangeness)
+        evidence[:, taught] = support
         evidence[:, NOT_A_TILE] = -1
-        weighed = readings * np.exp(_MOST_EVIDENCE * say * evidence)
+        weighed = readings ** (1 - say * strangeness) * np.exp(_MOST_EVIDENCE * say * evidence)
         weighed /= weighed.sum(1, keepdims=True)
         # One wrong example, or one of a covered tile, must leave a doubt.
         rows, read = np.arange(len(readings)), readings.argmax(1)
-        ruled_out = (evidence[rows, read] < evidence.max(1) - 0.5) & (evidence[rows, read] != 0)
+        known = np.isin(read, taught) | (self.mistakes[read] > 1)
+        ruled_out = known & (evidence[rows, read] < evidence.max(1) - 0.5)
         disputed = (weighed.argmax(1) != read) & ~ruled_out | (readings.max(1) < LEAST_READABLE / 2)
         mixed: Floats = weighed + _DISPUTED * disputed[:, None] * (readings - weighed)
         return mixed
@@ -50,11 +57,15 @@ class Recall:
 
 def recalled(examples: Sequence[Example]) -> Asking[Recall | None]:
     examples, features = sorted(examples, key=lambda example: example.tile), []
+    mistakes = np.zeros(NOT_A_TILE + 1)
     for example in examples:
-        turns = np.stack([np.rot90(crop_from_jpeg(example.jpeg), turn) for turn in range(4)])
-        features += yield Question("reader", turns, ("features",))
-    tiles = np.repeat([example.tile for example in examples], 4)
-    return Recall(_unit(np.concatenate(features)), tiles) if examples else None
+        turns = np.stack([np.rot90(crop_from_jpeg(example.jpeg), turn) for turn in range(_TURNS)])
+        readings, found = yield Question("reader", turns, ("output", "features"))
+        features.append(found)
+        read = readings.mean(0).argmax()
+        mistakes[read] += read != example.tile
+    tiles = np.repeat([example.tile for example in examples], _TURNS)
+    return Recall(_unit(np.concatenate(features)), tiles, mistakes) if examples else None
 
 
 def _unit(features: Floats) -> Floats:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import yaml
 from pydantic import NonNegativeFloat, TypeAdapter, ValidationError
 
@@ -19,10 +18,8 @@ from sikwu.models.training.samples import Stock
 from sikwu.scoring import InputError
 from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Pixels
-from sikwu.vision.boxes import overlaps
 from sikwu.vision.files import detect
 from sikwu.vision.image.decode import is_photo
-from sikwu.vision.perceive.find import find_unturned
 from sikwu.vision.runtime import Models
 
 _KEPT_ASIDE = 5  # one photo in this many
@@ -98,16 +95,6 @@ def accuracy(photos: list[Annotated], models: Models) -> Accuracy:
             raise InputError("bad_dataset", f"{photo.image}: {error}") from error
         pairs += [pair for pair in paired(photo.boxes, found) if pair[0]]
     return Accuracy(len(pairs), sum(box is not None for _, box in pairs), sum(agree(*pair) for pair in pairs))
-
-
-def share_found(photos: list[Annotated], models: Models) -> float:
-    """By the finder alone: a reader that does not know a design takes some of its tiles for no tile."""
-    hits: list[bool] = []
-    for photo in map(Annotated.loaded, photos):
-        found = models.run(find_unturned(photo.pixels)).xyxy
-        if faces := [label.xyxy for label in photo.labels if label.kind is Kind.FACE]:
-            hits += (overlaps(np.array(faces), found).max(1, initial=0) > 0.5).tolist()
-    return sum(hits) / max(len(hits), 1)
 
 
 def _labelled(data: Path) -> list[Annotated]:

@@ -12,7 +12,7 @@ from sikwu.models.training.networks import Net
 from sikwu.models.training.optimiser import Optimiser
 from sikwu.models.training.samples import Batch
 
-_PEAK_RATE, _GENTLE_RATE = 3e-3, 2e-4
+_PEAK_RATE, _GENTLE_RATE = 3e-3, 4e-4
 _WARM_UP_STEPS = 60
 _DECAYING_SHARE = 0.75
 _CHECKPOINT_SECONDS = 60

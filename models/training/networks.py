@@ -40,6 +40,10 @@ class Net(nn.Module, ABC):
     def forward(self, images: Tensor) -> Any:
         return self.yolo(images.permute(0, 3, 1, 2).float() * (1 / 255))
 
+    def average_with(self, other: "Net") -> None:
+        for mine, theirs in zip(self.parameters(), other.parameters(), strict=True):
+            mine.data.lerp_(theirs.data, 0.5)
+
     @abstractmethod
     def loss(self, batch: dict[str, Tensor]) -> Tensor: ...
 

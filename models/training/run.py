@@ -16,7 +16,7 @@ import cv2
 import torch
 
 from sikwu.models.training.checkpoints import load_checkpoint, save_checkpoint
-from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art, share_found
+from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art
 from sikwu.models.training.crops import Crops
 from sikwu.models.training.export import export
 from sikwu.models.training.loop import Budget, Status, fit, training_device
@@ -30,7 +30,6 @@ from sikwu.vision.runtime import load_models
 
 _CHECKPOINTS = "checkpoints"
 _EXAMPLE_BATCHES = 8
-_FINDS_ENOUGH = 0.9  # of the labelled tiles, for fine-tuning to spare the finder, which forgets easily
 
 
 @dataclass(frozen=True)
@@ -64,8 +63,6 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> tuple[
     # Loaded here so that a bad folder fails now, and not in a worker.
     starts = [load_checkpoint(kind, recipe.start) for kind in NETWORKS] if recipe.start else []
     corpus, aside = gather_own(recipe.data) if recipe.is_tuning else (gather(recipe.data, helper), [])
-    if helper and aside and not recipe.only and share_found(corpus.annotated, helper) > _FINDS_ENOUGH:
-        networks.remove(Finder)
     before = accuracy(aside, helper) if helper and aside else None
     record.parent.mkdir(parents=True, exist_ok=True)
     record.write_text(settings)
@@ -128,5 +125,8 @@ def _train_one(
     feed = partial(batches, cut, recipe.seed, workers=0 if on_cpu else cores)
     with suppress(BrokenPipeError):  # the parent was killed
         fit(net, feed, recipe.budget, out / _CHECKPOINTS / f"{net.name}.pt", sender.send, bool(recipe.start))
+        if recipe.start and recipe.is_tuning and kind is Finder:
+            # A few photos of one table make it forget all others. Halfway back, it knows both.
+            net.average_with(load_checkpoint(kind, recipe.start))
         save_checkpoint(net, out)
         export(net, out, (batch["images"] for batch in islice(feed(0), _EXAMPLE_BATCHES)))

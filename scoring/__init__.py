@@ -6,7 +6,8 @@ it. The modules beside them are `scorer` and its steps, which deal with facts th
 
 from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.result import Answer, Payment, Question, Reason, Score, ScoredPattern, Unit, Wait
-from sikwu.scoring.game.ledger import Result, Table, table
+from sikwu.scoring.game.agreed import Price, prices
+from sikwu.scoring.game.results import Result, Table, table
 from sikwu.scoring.scorer import score
 from sikwu.scoring.systems.house import house_rules, load_house_rules
 from sikwu.scoring.systems.system import HouseRules
@@ -16,6 +17,7 @@ __all__ = [
     "HouseRules",
     "InputError",
     "Payment",
+    "Price",
     "Question",
     "Reason",
     "Result",
@@ -26,6 +28,7 @@ __all__ = [
     "Wait",
     "house_rules",
     "load_house_rules",
+    "prices",
     "score",
     "table",
 ]

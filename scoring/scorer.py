@@ -18,6 +18,7 @@ from sikwu.scoring.losers import loser_scores
 from sikwu.scoring.melds import with_melds
 from sikwu.scoring.questions import LowestResult, lowest_result
 from sikwu.scoring.systems import house as houses
+from sikwu.scoring.systems.extra_fan import with_extra_fan
 from sikwu.scoring.systems.guangdong import joker_after
 from sikwu.scoring.systems.system import HouseRules
 from sikwu.scoring.waits import waits
@@ -47,14 +48,16 @@ def score(
     rules: str | None = None,
     *,
     house_rules: Mapping[str, Any] | HouseRules | None = None,
+    extra_fan: int = 0,
     **facts: Unpack[Facts],
 ) -> Score:
     """Scores a hand in notation, or the reading of a photo, under `hong-kong` rules unless told otherwise.
 
     A fact that is not given never adds fan: it is listed in `questions` if it could. A hand that does not
     win is an answer, with `valid` false. Input that cannot be understood raises `InputError`.
+    `extra_fan` is what the table agrees to add, or to take away.
     """
-    house = houses.house_rules(house_rules, rules)
+    house = with_extra_fan(houses.house_rules(house_rules, rules), extra_fan)
     known = understood(facts, house)
     layouts, set_apart = ([_parse_typed(hand)], None) if isinstance(hand, str) else _parse_seen(hand)
     if "melds" in known:

@@ -68,8 +68,12 @@ def print_system(system: "SystemEntry") -> None:
 
 
 def print_table(table: Table) -> None:
-    _console.print(f"{table.round.title()} round; {table.dealer} deals.", style="bold")
-    _print_rows(((one.name, one.seat, f"{one.balance:+}") for one in table.players), right=2)
+    streak = f" (連莊 {table.streak})" if table.streak else ""
+    _console.print(f"{table.round.title()} round; {table.dealer} deals{streak}.", style="bold")
+    _print_rows(((one.name, one.seat or "away", f"{one.balance:+}") for one in table.players), right=2)
+    if table.transfers:
+        _print_heading("The game has run its length. To settle" if table.finished else "To settle")
+        _print_rows(((f"{one.payer} pays {one.payee}", str(one.amount)) for one in table.transfers), right=1)
 
 
 def _value(pattern: "ScoredPattern | PatternEntry") -> str:

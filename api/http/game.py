@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict, FailFast, with_config
 
-from sikwu.scoring import Result
-from sikwu.scoring.game.ledger import check_size
+from sikwu.scoring import InputError, Result
+from sikwu.scoring.game.results import check_size
 
 
 def _check_size_first(results: Any) -> Any:
@@ -14,6 +14,9 @@ def _check_size_first(results: Any) -> Any:
     if isinstance(results, list):
         payments = (one.get("payments") if isinstance(one, dict) else None for one in results)
         check_size(len(results), (len(some) if isinstance(some, list) else 0 for some in payments))
+        seats = (one.get("seats") for one in results if isinstance(one, dict))
+        if any(isinstance(some, list) and len(some) > 4 for some in seats):
+            raise InputError("bad_table", "`seats` names four players, from East.")
     return results
 
 
@@ -24,3 +27,5 @@ class Game:
 
     players: Annotated[tuple[str, ...], FailFast()]
     results: Annotated[tuple[Result, ...], FailFast(), BeforeValidator(_check_size_first)] = ()
+    rules: str | None = None
+    house_rules: dict[str, Any] | None = None

@@ -1,7 +1,7 @@
 """Answers the requests that have no photo."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, Result, Score, Table, house_rules, score, table
@@ -28,8 +28,14 @@ class HandService:
     def groups(self, hand: str) -> Grouping:
         return grouping(hand)
 
-    def table(self, players: Sequence[str], results: Sequence[Result]) -> Table:
-        return table(players, results)
+    def table(
+        self,
+        players: Sequence[str],
+        results: Sequence[Result],
+        rules: str | None = None,
+        house_rules: Mapping[str, Any] | None = None,
+    ) -> Table:
+        return table(players, results, house_rules=RulesAndFacts(rules, house_rules).house(self._default))
 
     def rules(self) -> Catalogue:
         return catalogue(self._default)

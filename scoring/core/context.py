@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.notation import tidy
@@ -33,6 +33,13 @@ def parse_wind(text: str) -> Wind:
     if (wind := _WIND_SPELLINGS.get(respelled(tidy(text)).strip())) is None:
         raise InputError("bad_wind", f"{text!r} is not a wind. Use east, south, west or north.")
     return wind
+
+
+SOMEONE: Final = "liable"  # a liable player whose seat is not given
+
+
+def parse_liable(text: str) -> Wind | Literal["liable"]:
+    return SOMEONE if tidy(text) == "someone" else parse_wind(text)
 
 
 class KongKind(StrEnum):
@@ -68,7 +75,7 @@ class Context(NamedTuple):
     joker: Tile | None = None
     joker_discarded: bool = False
     discarder: Wind | None = None
-    liable: Wind | None = None
+    liable: Wind | Literal["liable"] | None = None
     horses: Tiles = ()
     kongs: tuple[Kong, ...] = ()
     loser_scores: tuple[tuple[Wind, int], ...] = ()

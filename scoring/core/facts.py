@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, TypedDict, get_args
 
-from sikwu.scoring.core.context import SEATS, Kong, KongKind, parse_wind
+from sikwu.scoring.core.context import SEATS, Kong, KongKind, parse_liable, parse_wind
 from sikwu.scoring.core.errors import InputError
 from sikwu.scoring.core.hand import SETS
 from sikwu.scoring.core.notation import parse_tile, parse_tiles, tidy
@@ -36,7 +36,7 @@ class Facts(TypedDict, total=False):
     original_call: Annotated[bool, "Classical: ready from the first discard, with the hand unchanged."]
     manual_limit: Annotated[bool, "Classical: a special hand that the table agrees is worth the limit."]
     discarder: Annotated[str | None, "The seat that discarded the winning tile, or was robbed of it."]
-    liable: Annotated[str | None, "The seat that pays for everyone."]
+    liable: Annotated[str | None, "The seat that pays for everyone, or 'someone'."]
     horses: Annotated[str | None, "Guangdong: the winner's horse tiles, such as 1m5z."]
     kongs: Annotated[str | None, "Guangdong: the kongs to pay for, as in 'east added, south claimed west'."]
     losers: Annotated[str | None, "Classical: each loser's score or tiles, as in 'south=12; west=147m…'."]
@@ -79,7 +79,8 @@ def _parse_horses(text: str) -> Tiles:
 
 SWITCHES = frozenset(name for name, kind, _, _ in described_facts() if kind in (bool, bool | None))
 PARSERS: dict[str, Callable[[str], Any]] = {
-    **dict.fromkeys(("seat", "round", "discarder", "liable"), parse_wind),
+    **dict.fromkeys(("seat", "round", "discarder"), parse_wind),
+    "liable": parse_liable,
     "winning_tile": parse_tile,
     "joker_indicator": _parse_playing_tile,
     "horses": _parse_horses,

@@ -10,7 +10,7 @@ from sikwu.scoring.core.hand import MELDS, SETS, WINNING_SIZE
 from sikwu.scoring.core.notation import parse_hand
 from sikwu.scoring.core.tiles import CHOWS, TILES, Tiles
 
-_MOST_CONCEALED = 30  # bounds the search
+MOST_CONCEALED = 30  # bounds the search
 
 
 class GroupKind(StrEnum):
@@ -37,8 +37,8 @@ class Grouping:
 
 def grouping(text: str) -> Grouping:
     hand = parse_hand(text)
-    if len(hand.concealed) > _MOST_CONCEALED:
-        raise InputError("bad_notation", f"The hand has more than {_MOST_CONCEALED} concealed tiles.")
+    if len(hand.concealed) > MOST_CONCEALED:
+        raise InputError("bad_notation", f"The hand has more than {MOST_CONCEALED} concealed tiles.")
     _, held = _tidiest_groups(hand.concealed, min(max(hand.size - WINNING_SIZE, 0), SETS), 1)
     groups = [(GroupKind.SET if len(tiles) > 2 else GroupKind.LOOSE, tiles) for tiles in held]
     groups += [

@@ -40,13 +40,10 @@ def _hong_kong_payments(
     robbed: bool,
     seat: Wind | None,
     discarder: Wind | None,
-    liable: Wind | None,
+    liable: str | None,
     house: HouseRules,
 ) -> tuple[Payment, ...]:
-    options = house.options
-    doubling = fan <= 4 or options["payment_table"] == "full_spicy"
-    # Half spicy doubles with every second fan after the fourth, and goes half-way between.
-    amount = options["stake"] * (2**fan if doubling else 2 ** (fan // 2 + 1) * (2 + fan % 2))
+    options, amount = house.options, price(fan, house)
     if drawn:
         shares = [_HALF, _HALF, _HALF]
     elif robbed and options["robbed_pays_self_draw"]:
@@ -56,6 +53,14 @@ def _hong_kong_payments(
     if liable:
         return _to_winner(seat, liable, [amount * sum(shares)])
     return _to_winner(seat, None if drawn else discarder or "discarder", [amount * share for share in shares])
+
+
+def price(fan: int, house: HouseRules) -> Decimal:
+    """What a Hong Kong win on a discard is worth."""
+    doubling = fan <= 4 or house.options["payment_table"] == "full_spicy"
+    # Half spicy doubles with every second fan after the fourth, and goes half-way between.
+    usual: Decimal = house.options["stake"] * (2**fan if doubling else 2 ** (fan // 2 + 1) * (2 + fan % 2))
+    return house.amounts.get(fan, usual)
 
 
 def _guangdong(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:

@@ -17,10 +17,11 @@ def tile_fault(hand: Hand, context: Context, size: int = WINNING_SIZE) -> Verdic
     if hand.size != size:
         en, zh = ("short", "少") if hand.size < size else ("long", "多")
         odd, kind = abs(hand.size - size), "winning" if size == WINNING_SIZE else "losing"
+        term = "小相公" if hand.size < size else "大相公"
         return bad_tiles(
-            f"The hand is {odd} {en}. A {kind} hand has {size} tiles, counting a kong as three; "
+            f"The hand is {odd} {en} ({term}). A {kind} hand has {size} tiles, counting a kong as three; "
             f"this one has {hand.size}.",
-            f"{zh}了 {odd} 張牌。應有 {size} 張（槓算三張），現有 {hand.size} 張。",
+            f"{term}：{zh}了 {odd} 張牌。應有 {size} 張（槓算三張），現有 {hand.size} 張。",
         )
     if surplus := hand.surplus:
         return bad_tiles(

@@ -13,6 +13,7 @@ from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, PLAYING_TILES, TE
 from sikwu.scoring.systems.alike import kong_key
 from sikwu.scoring.systems.checks import context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
+    FALSE_WIN,
     FLOWERS,
     LIMIT,
     STAKE,
@@ -140,6 +141,7 @@ OPTIONS = (
     Option("going_out", "Points for going out", "和牌底分", 20, range=(0, 1000)),
     FLOWERS,
     STAKE,
+    FALSE_WIN,
     Option("settlement", "Settlement", "結算方式", "differences",
            (("differences", Text("Everyone settles differences", "各家互計差額")),
             ("traditional", Text("The winner is paid in full", "和家全收")))),

@@ -11,6 +11,7 @@ from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, TILES, WINDS, Til
 from sikwu.scoring.systems.alike import kong_key
 from sikwu.scoring.systems.checks import bad_tiles, context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
+    FALSE_WIN,
     STAKE,
     HouseRules,
     Option,
@@ -71,6 +72,7 @@ FOUR_JOKERS = Pattern("four_jokers", "Four Jokers", "四鬼和牌", 12, lambda w
 
 OPTIONS = (
     STAKE,
+    FALSE_WIN,
     Option("discard_wins", "A discard can win", "可以點炮", False),
     Option("honour_ring", "Winds and dragons are one loop for the joker", "鬼牌按東南西北中發白循環", False),
     Option("flat_horses", "A horse adds one, and does not multiply", "中馬加一，不翻倍", False),
@@ -156,4 +158,5 @@ GUANGDONG = RuleSystem(
     _judge,
     kong_key,
     claims_chows=False,
+    most_hands=8,
 )

@@ -1,5 +1,6 @@
 """Hong Kong rules: add up the fan, from a minimum to a limit."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from sikwu.scoring.core.context import Context
@@ -19,6 +20,7 @@ from sikwu.scoring.core.tiles import DRAGONS, HONOURS, MAJORS, TERMINALS, WINDS,
 from sikwu.scoring.systems.alike import kong_key
 from sikwu.scoring.systems.checks import context_fault, not_winning, tile_fault
 from sikwu.scoring.systems.system import (
+    FALSE_WIN,
     FLOWERS,
     LIMIT,
     STAKE,
@@ -107,6 +109,8 @@ OPTIONS = (
            (("half_spicy", Text("Half spicy", "半辣上")), ("full_spicy", Text("Full spicy", "辣辣上")))),
     Option("discarder_pays", "The discarder pays", "出銃", "full",
            (("full", Text("All", "全銃")), ("half", Text("Half", "半銃")))),
+    FALSE_WIN,
+    Option("multiple_winners", "Several may win on one discard", "一炮多響", False),
     Option("robbed_pays_self_draw", "A robbed player pays for a self-draw", "被搶槓者包自摸", False),
     Option("flowers_count_to_minimum", "Flowers count towards the minimum", "花牌計入起糊番數", True),
     Option("all_chows_honour_pair", "All Chows may have an honour pair", "平糊可用番子做眼", False),
@@ -159,9 +163,14 @@ def _added_up(win: Win, house: HouseRules) -> Verdict:
     if met := matches(house.limit_hands, win):
         return Verdict(options["limit"], met)
     met = matches(tables["patterns"], win) or [*tables["otherwise"]]
-    counted = fan = worth(met)
+    return within_bounds(worth(met), met, house)
+
+
+def within_bounds(fan: int, met: Sequence[Pattern], house: HouseRules) -> Verdict:
+    """Holds the fan to the table's limit and its minimum."""
+    options, counted = house.options, fan
     if not options["flowers_count_to_minimum"]:
-        counted = worth(pattern for pattern in met if pattern.id not in _FROM_FLOWERS)
+        counted = max(fan - worth(pattern for pattern in met if pattern.id in _FROM_FLOWERS), 0)
     total = min(fan, options["limit"])
     if counted < options["min_fan"]:
         return Verdict(total, met, *_below_minimum(counted, options["min_fan"], counted < fan))

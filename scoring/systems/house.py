@@ -16,13 +16,24 @@ from sikwu.scoring.core.result import Unit
 from sikwu.scoring.systems.classical import CLASSICAL
 from sikwu.scoring.systems.guangdong import GUANGDONG
 from sikwu.scoring.systems.hong_kong import HONG_KONG
-from sikwu.scoring.systems.system import LIMIT, HouseRules, Option, Pattern, RuleSystem, Setting
+from sikwu.scoring.systems.system import (
+    LIMIT,
+    NAMED_STAKES,
+    STAKE,
+    HouseRules,
+    Option,
+    Pattern,
+    RuleSystem,
+    Setting,
+)
 
 SYSTEMS = (HONG_KONG, GUANGDONG, CLASSICAL)
 FORMAT = 1
 
-_MOST_BYTES = 100_000
-_MOST_VALUE = {Unit.FAN: 1000, Unit.POINTS: 100_000, Unit.DOUBLES: 20, Unit.TIMES: 10}
+AMOUNT_RANGE = (Decimal("0.0001"), 10**9)
+
+_MOST_BYTES, _MOST_LIMIT = 100_000, 20
+MOST_VALUE = {Unit.FAN: 1000, Unit.POINTS: 100_000, Unit.DOUBLES: 20, Unit.TIMES: 10}
 _SWITCHES = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
 
@@ -68,7 +79,10 @@ def with_overrides(base: HouseRules, given: Mapping[str, Any] | None, rules: str
     if not settings:
         return base
     values = _values_in(base.given) | _values_in(settings)
-    return house_rules({**base.given, **settings, "values": values, "rules": base.system.id}, rules)
+    merged = {**base.given, **settings, "values": values, "rules": base.system.id}
+    if base.amounts:
+        merged["amounts"] = {**base.amounts, **_amounts(settings.get("amounts", {}))}
+    return house_rules(merged, rules)
 
 
 def system_named(rules: str) -> RuleSystem:
@@ -101,7 +115,7 @@ def _checked_against(house: HouseRules, rules: str | None) -> HouseRules:
 
 def _with_settings(system: RuleSystem, settings: dict[str, Any]) -> HouseRules:
     known = {option.id: option for option in system.options}
-    if unknown := settings.keys() - known.keys() - {"values"}:
+    if unknown := settings.keys() - known.keys() - _tables(system):
         key = unknown.pop()
         raise _error(f"{system.id} has no option {key!r}. {_hint(key, system)}")
     values = _values(system, _values_in(settings))
@@ -125,7 +139,24 @@ def _with_settings(system: RuleSystem, settings: dict[str, Any]) -> HouseRules:
         limit_hands += [
             replace(pattern, value=options["limit"]) for pattern in kept if pattern.value == LIMIT
         ]
-    return HouseRules(system, options, tables, tuple(limit_hands), settings)
+    amounts = _amounts(settings.get("amounts", {}))
+    return HouseRules(system, options, tables, tuple(limit_hands), amounts, settings)
+
+
+def _tables(system: RuleSystem) -> set[str]:
+    return {"values", "amounts"} if system is HONG_KONG else {"values"}
+
+
+def _amounts(given: Any) -> dict[int, Decimal]:
+    if not isinstance(given, Mapping):
+        raise _error("`amounts` must be a table of fan and amounts, such as {3 = 10, 4 = 20}.")
+    amounts = {
+        int(_number("a fan in amounts", fan, 0, _MOST_LIMIT)): _number("amounts", amount, *AMOUNT_RANGE)
+        for fan, amount in given.items()
+    }
+    if len(amounts) < len(given):
+        raise _error("`amounts` give one fan twice.")
+    return amounts
 
 
 def _with_house_value(
@@ -149,7 +180,7 @@ def _values(system: RuleSystem, given: dict[str, Any]) -> dict[str, int]:
         if may_be_limit and isinstance(value, str) and _folded(value) == "limit":
             values[key] = LIMIT
         else:
-            values[key] = int(_number(key, value, 0, _MOST_VALUE[pattern.unit]))
+            values[key] = int(_number(key, value, 0, MOST_VALUE[pattern.unit]))
     return values
 
 
@@ -157,8 +188,10 @@ def _setting(option: Option, given: Any) -> Setting:
     if given is None:
         return option.default
     if option.range:
+        if option is STAKE and isinstance(given, str):
+            given = NAMED_STAKES.get(_folded(given).replace("鸡", "雞"), given)
         number = _number(option.id, given, *option.range)
-        return number if isinstance(option.default, Decimal) else int(number)
+        return number if isinstance(option.range[0], Decimal) else int(number)
     allowed = [choice for choice, _ in option.choices if choice is not None] or [True, False]
     value = _SWITCHES.get(_folded(given), _folded(given)) if isinstance(given, str) else given
     for choice in allowed:
@@ -198,7 +231,7 @@ def _hint(key: str, system: RuleSystem) -> str:
     if any(pattern.id == key for pattern in system.patterns):
         return "A pattern's value goes under `values`."
     for other in SYSTEMS:
-        if any(option.id == key for option in other.options):
+        if any(option.id == key for option in other.options) or key in _tables(other):
             return f"It belongs to {other.id}, which `rules` can name."
     return suggestion(key, ["rules", "values", *(option.id for option in system.options)])
 

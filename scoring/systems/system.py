@@ -75,6 +75,7 @@ class RuleSystem:
     # Takes a face and the hand's other faces. Face-down kongs with equal keys score the same.
     kong_key: Callable[[Tile, frozenset[Tile]], str]
     claims_chows: bool = True
+    most_hands: int | None = None  # in a game; otherwise a game is four rounds
     effort: int = 1  # the cost of judging one split, as a multiple of the simplest system's
 
     @cached_property
@@ -90,6 +91,7 @@ class HouseRules:
     options: Mapping[str, Any]
     tables: Mapping[str, tuple[Pattern, ...]]  # without the patterns that are off
     limit_hands: tuple[Pattern, ...]  # moved out of their tables, and worth the limit
+    amounts: Mapping[int, Decimal]  # the table's own price for a number of fan
     given: Mapping[str, Any]
 
     @cached_property
@@ -141,6 +143,10 @@ def refusal(reason: Reason, en: str, zh: str) -> Verdict:
 
 
 STAKE = Option("stake", "Stake", "底注", Decimal(1), range=(Decimal("0.0001"), 10**6))
+FALSE_WIN = Option(
+    "false_win", "A false win pays each player", "詐糊賠每家", None, range=(Decimal("0.0000"), 10**9)
+)
+NAMED_STAKES = {"二五雞": 1, "五一": 2, "一二蚊": 4}
 FLOWERS = Option(
     "flowers",
     "The table plays with flowers",

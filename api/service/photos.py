@@ -1,12 +1,16 @@
 """Answers the requests that have a photo."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from sikwu.api.service import sight
 from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, Score, house_rules, score
 from sikwu.vision import Reading, read
-from sikwu.vision.memory import memory_bytes
+from sikwu.vision.image.decode import decode
+from sikwu.vision.memory import MOST_EXAMPLES, memory_bytes, memory_file, parse_memory
 from sikwu.vision.runtime import SHIPPED, load_models
 
 
@@ -44,6 +48,13 @@ class PhotoService:
         house = given.house(house_rules(self._house))
         reading = self._read(photo, given, house, memory)
         return ScoredPhoto(reading, score(reading, house_rules=house, **given.facts))
+
+    def look(self, photo: bytes, setup: Mapping[str, Any], memory: bytes | None = None) -> dict[str, Any]:
+        """For the page. A phone's few corrections add to the host's memory, and do not replace it."""
+        if memory and self._memory:
+            memory = memory_file([*parse_memory(self._memory), *parse_memory(memory)][-MOST_EXAMPLES:])
+        recall = self._models.recall(memory or self._memory)
+        return self._models.run(sight.look(decode(photo), setup, recall))
 
     def _read(
         self, photo: bytes, given: RulesAndFacts, house: HouseRules | None, memory: bytes | None

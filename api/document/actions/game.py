@@ -1,0 +1,225 @@
+"""Actions on the game and its entries."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Annotated, Any
+
+from sikwu.api.document import laying
+from sikwu.api.document.actions.registry import action
+from sikwu.api.document.actions.storage import shelve_game
+from sikwu.api.document.format import Entry, Facts, Four, Game, Hand, Person, Place, Typed, new_hand
+from sikwu.api.document.game import HANDS, Replay, discarder, written
+from sikwu.api.document.outcome import kongs_text, net_changes, outcome
+from sikwu.api.document.refusal import RefusedError, typed_number
+from sikwu.api.document.scene import Scene
+from sikwu.api.document.tidying import close_all, close_hand
+from sikwu.scoring import InputError
+from sikwu.scoring.core.facts import parse_kongs
+from sikwu.scoring.core.result import as_number
+from sikwu.scoring.game.ledger import LONGEST_NAME, MOST_PEOPLE, MOST_RESULTS, folded_name, paid_to_each
+from sikwu.scoring.game.payments import kong_payments
+
+_MOST_MONEY = 10**12
+_NOTHING = Decimal("0.000000")  # its places are those that an amount may have
+
+Names = Annotated[list[Typed], range(4, MOST_PEOPLE + 1)]
+
+
+@action()
+def start(scene: Scene, names: Annotated[list[Typed], Four], now: Typed = "") -> None:
+    """The game before, if any, joins the past games."""
+    game: Game = {
+        "started": now,
+        "rules": scene.rules.system,
+        "names": _checked(names),
+        "entries": [],
+        "ended": False,
+        "plays_on": False,
+    }
+    shelve_game(scene)
+    scene.state["game"] = game
+
+
+@action()
+def rename(scene: Scene, names: Names) -> None:
+    if len(names) != len(scene.game["names"]):
+        raise RefusedError("gone")
+    scene.game["names"] = _checked(names)
+
+
+@action()
+def end(scene: Scene) -> None:
+    scene.game["ended"] = True
+    close_all(scene.state)
+
+
+@action()
+def play_on(scene: Scene) -> None:
+    scene.game["ended"], scene.game["plays_on"] = False, scene.replay.ledger.finished
+
+
+@action("entry")
+def record(scene: Scene) -> None:
+    hand, found = scene.hand, outcome(scene)
+    if found.total is None or not found.is_settled or "loser" in hand or not scene.in_game:
+        raise RefusedError("unanswered")
+    entry: Entry = {
+        "kind": "win",
+        "changes": written(net_changes(found.payments, scene.seats)),
+        "who": hand["facts"]["winner"],
+        "total": found.total,
+        "facts": hand["facts"],
+    }
+    if found.score:
+        entry["hand"] = found.score.hand
+    if hand.get("joins"):
+        entry["joins"] = True
+    _end_hand(scene, entry)
+
+
+@action("entry")
+def draw(scene: Scene) -> None:
+    _end_unwon(scene, {"kind": "draw", "changes": []}, {})
+
+
+@action("entry")
+def false_win(scene: Scene, person: Person, amount: Typed) -> None:
+    """The offender pays `amount` to each of the others."""
+    if person not in scene.seats.people:
+        raise RefusedError("gone")
+    penalty = typed_number(amount, _NOTHING, _MOST_MONEY, "penalty")
+    changes = paid_to_each(person, scene.seats.people, penalty)
+    _end_unwon(scene, {"kind": "false_win", "changes": [], "who": person}, changes)
+
+
+@action()
+def adjust(scene: Scene, amounts: Names, entry: Place | None = None) -> None:
+    """`amounts` are by person. With `entry`, they replace that entry's."""
+    changes = {
+        person: typed_number(text.strip() or "0", _NOTHING - _MOST_MONEY, _MOST_MONEY, f"amount-{person}")
+        for person, text in enumerate(amounts)
+    }
+    if len(amounts) != len(scene.game["names"]):
+        raise RefusedError("gone")
+    if left := sum(changes.values(), Decimal(0)):
+        raise RefusedError("not_zero", as_number(left), field="amounts")
+    if entry is not None:
+        _entry(scene, entry)["changes"] = written(changes)
+        _check_entries(scene, "amounts")
+    elif not any(changes.values()):
+        raise RefusedError("no_amounts", field="amounts")
+    else:
+        _append(scene, {"kind": "adjustment", "changes": written(changes)})
+
+
+@action()
+def change_seats(scene: Scene, seated: Annotated[list[Person | Typed], Four]) -> None:
+    """Who is now East, South, West and North. Text names a newcomer."""
+    names, ledger, people = [*scene.game["names"]], scene.replay.ledger, []
+    for wind, person in enumerate(seated):
+        if isinstance(person, str):
+            names = _checked([*names, person], f"newcomer-{wind}")
+        people.append(len(names) - 1 if isinstance(person, str) else person)
+    if len(names) > MOST_PEOPLE:
+        raise RefusedError("too_many_people", MOST_PEOPLE, field="seats")
+    if len({*people} & {*range(len(names))}) < len(seated):
+        raise RefusedError("seated_twice", field="seats")
+    if people != ledger.seated:
+        scene.game["names"] = names
+        _append(scene, {"kind": "seats", "changes": [], "chairs": ledger.chairs_for(people)})
+
+
+@action("hand")
+def correct(scene: Scene, entry: Place) -> None:
+    """Opens a past hand in place of the live one, which waits."""
+    past = _entry(scene, entry)
+    if past["kind"] not in HANDS:
+        raise RefusedError("gone")
+    facts: Facts = {**past.get("facts", {})}
+    hand: Hand = {**new_hand(facts), "entry": entry, "joins": past.get("joins", False)}
+    laying.lay_notation(hand, past.get("hand", ""))
+    if past["kind"] == "win":
+        facts["winner"] = past["who"]
+        facts["total"] = str(past.get("total", ""))
+    hand["facts"] = facts
+    _open(scene, hand)
+
+
+@action("hand")
+def another_winner(scene: Scene) -> None:
+    if not scene.may_share_discard:
+        raise RefusedError("gone")
+    source: Any = discarder(scene.game["entries"][-1])
+    _open(scene, {**new_hand({"source": source}), "joins": True})
+
+
+@action()
+def delete(scene: Scene, entry: Place) -> None:
+    entries, gone = scene.game["entries"], _entry(scene, entry)
+    close_all(scene.state)
+    del entries[entry]
+    if not gone.get("joins") and entries[entry:]:
+        entries[entry].pop("joins", None)
+    _check_entries(scene, "entry")
+
+
+def _checked(names: list[str], field: str | None = None) -> list[str]:
+    names, folded = [" ".join(name.split()) for name in names], set()
+    for place, name in enumerate(names):
+        try:
+            key = folded_name(name)
+        except InputError as error:
+            raise RefusedError("name", LONGEST_NAME, field=field or f"name-{place}") from error
+        if key in folded:
+            raise RefusedError("same_name", field=field or f"name-{place}")
+        folded.add(key)
+    return names
+
+
+def _entry(scene: Scene, place: int) -> Entry:
+    if place >= len(scene.game["entries"]):
+        raise RefusedError("gone")
+    return scene.game["entries"][place]
+
+
+def _open(scene: Scene, hand: Hand) -> None:
+    close_all(scene.state)
+    scene.state["aside"], scene.state["hand"] = [scene.hand], hand
+
+
+def _end_unwon(scene: Scene, entry: Entry, changes: Mapping[int, Decimal]) -> None:
+    """The kongs that were noted are paid even so."""
+    if "loser" in scene.hand or not scene.in_game or ("entry" not in scene.hand and scene.hand.get("joins")):
+        raise RefusedError("other_hand_open")
+    total = dict(changes)
+    if kongs := scene.takes("kongs") and scene.hand["facts"].get("kongs"):
+        paid = kong_payments(parse_kongs(kongs_text(kongs, scene.seats)), scene.house.options["stake"])
+        for person, change in net_changes(paid, scene.seats).items():
+            total[person] = total.get(person, 0) + change
+        entry["facts"] = {"kongs": kongs}
+    entry["changes"] = written(total)
+    _end_hand(scene, entry)
+
+
+def _end_hand(scene: Scene, entry: Entry) -> None:
+    entry["rules"], entry["house"] = scene.terms
+    if "entry" in scene.hand:
+        scene.game["entries"][scene.hand["entry"]] = entry
+    else:
+        _append(scene, entry)
+    _check_entries(scene)
+    if scene.state["aside"]:
+        close_hand(scene.state)
+    else:
+        scene.state["hand"] = new_hand()
+
+
+def _append(scene: Scene, entry: Entry) -> None:
+    if len(scene.game["entries"]) >= MOST_RESULTS:
+        raise RefusedError("game_full", MOST_RESULTS)
+    scene.game["entries"].append(entry)
+
+
+def _check_entries(scene: Scene, field: str | None = None) -> None:
+    if fault := Replay(scene.game).fault():
+        raise RefusedError(fault, field=field)

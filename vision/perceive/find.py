@@ -47,15 +47,15 @@ class Boxes:
 
 def first_look(pixels: Pixels) -> Asking[Boxes]:
     """At the usual size. If that shows little, also as a close-up, or as tiles that are far away."""
-    boxes = yield from _look(pixels, FINDER_SIDE)
+    boxes = yield from look(pixels, FINDER_SIDE)
     if len(boxes.clear) >= _FEW:
         return boxes
-    close_up = yield from _look(pixels, FAR_SIDE)
+    close_up = yield from look(pixels, FAR_SIDE)
     if close_up.tile_side * close_up.zoom > _GOOD_TILE_SIDES[0]:
         return close_up
     if boxes.tile_side:
         return boxes
-    return max(boxes, (yield from _look(pixels, 2 * FINDER_SIDE)), key=lambda found: found.face_up.sum())
+    return max(boxes, (yield from look(pixels, 2 * FINDER_SIDE)), key=lambda found: found.face_up.sum())
 
 
 def second_look(view: Pixels, first: Boxes, slant: float = 0) -> Asking[Boxes]:
@@ -65,14 +65,14 @@ def second_look(view: Pixels, first: Boxes, slant: float = 0) -> Asking[Boxes]:
         return first
     side = first.tile_side / (abs(math.cos(slant)) + abs(math.sin(slant)))  # a slanting tile's box is larger
     wanted = max(view.shape) * math.sqrt(least * most) / side
-    return (yield from _look(view, min(max(wanted, FAR_SIDE), _NEAR_SIDE)))
+    return (yield from look(view, min(max(wanted, FAR_SIDE), _NEAR_SIDE)))
 
 
 def find_unturned(pixels: Pixels) -> Asking[Boxes]:
     return (yield from second_look(pixels, (yield from first_look(pixels))))
 
 
-def _look(pixels: Pixels, long_side: float) -> Asking[Boxes]:
+def look(pixels: Pixels, long_side: float) -> Asking[Boxes]:
     full = np.array(pixels.shape[1::-1])
     size = np.maximum(np.rint(full * long_side / full.max() / FINDER_STEP), 1).astype(int) * FINDER_STEP
     [answer] = yield Question("finder", resized(pixels, (int(size[0]), int(size[1])))[None])

@@ -1,28 +1,28 @@
 """Boxes on a photo file, as label formats hold them."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from pathlib import Path
 
 import numpy as np
 
 from sikwu.datasets.labels import Kind, Label, LabelledPhoto, corners_of
 from sikwu.scoring import InputError
-from sikwu.scoring.core.notation import parse_tile, tidy
 from sikwu.scoring.core.tiles import TILES, Tile
+from sikwu.vision.arrays import Floats
 from sikwu.vision.boxes import overlaps
 from sikwu.vision.detections import Detections
-from sikwu.vision.image.decode import decode
+from sikwu.vision.image.decode import decode, stored_shape
 
-Meaning = tuple[Kind, Tile | None]
-
-_SAME_TILE = 0.5  # overlap
+TRAIN, VAL, TEST = "train", "val", "test"
+SAME_TILE = 0.5  # overlap
 LABELLED_PRESENCE = 0.5
+
 _LEARNING_SIDE = 1000
+_UNMOVED = 0.002  # of the photo's side: more than tools lose in rounding, less than a person moves a box
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Box:
     xyxy: tuple[float, ...]  # as fractions of the upright photo
     tile: Tile | None
@@ -32,12 +32,28 @@ class Box:
     def in_pixels(self, size: tuple[int, int]) -> list[float]:
         return [round(share * side, 2) for share, side in zip(self.xyxy, size * 2, strict=True)]
 
+    def is_same(self, other: "Box") -> bool:
+        return (self.tile, self.kind) == (other.tile, other.kind) and all(
+            abs(ours - theirs) < _UNMOVED for ours, theirs in zip(self.xyxy, other.xyxy, strict=True)
+        )
+
+
+class Standing(Enum):
+    """What a label file says of who made a photo's labels."""
+
+    UNSTATED = auto()
+    PREDICTED = auto()
+    CHECKED = auto()
+
 
 @dataclass(frozen=True)
 class Annotated:
     image: Path
     boxes: tuple[Box, ...]
-    size: tuple[int, int] = (0, 0)  # known for photos that sikwu labelled
+    size: tuple[int, int] = (0, 0)  # as the labels state it, if they do
+    split: str = ""
+    file: Path | None = None  # that holds the labels
+    standing: Standing = Standing.UNSTATED
 
     def loaded(self) -> LabelledPhoto:
         try:
@@ -50,33 +66,22 @@ class Annotated:
             pixels, tuple(label for label in labels if np.ptp(label.corners, axis=0).min() >= 2)
         )
 
-
-def meaning(name: object, source: Path) -> Meaning:
-    """`unread` is a tile of unknown face, and `1f_mark` only the numeral and character of that tile."""
-    try:
-        code = tidy(str(name))
-        if code == "unread":
-            return Kind.FACE, None
-        return Kind.MARK if code.endswith("_mark") else Kind.FACE, parse_tile(code.removesuffix("_mark"))
-    except InputError as error:
-        raise InputError(
-            "bad_dataset", f"{source}: class {name!r:.40} is no tile code such as 1m."
-        ) from error
+    def upright(self, photo: Path) -> "Annotated":
+        """A tool that ignores EXIF labels a sideways photo as stored, which the size that it states shows."""
+        width, height = self.size
+        if width == height or not self.boxes or not (stored := stored_shape(photo)):
+            return self
+        if stored.orientation not in (5, 6, 7, 8) or (stored.width > stored.height) != (width > height):
+            return self
+        boxes = (replace(box, xyxy=_transposed(box.xyxy, stored.orientation)) for box in self.boxes)
+        return replace(self, boxes=tuple(boxes), size=(height, width))
 
 
-def checked_box(xyxy: Sequence[float], size: Sequence[float], meant: Meaning, where: str) -> Box:
-    """A label file's box, in the units of `size`. It may hang over the photo's edge, as tools allow."""
-    spans = zip(xyxy[:2], xyxy[2:], size, strict=True)
-    # NaN fails every comparison.
-    if not all(
-        0 < side < math.inf and -side <= low <= side and max(low, 0) <= high <= 2 * side
-        for low, high, side in spans
-    ):
-        box, photo = ", ".join(f"{edge:g}" for edge in xyxy), " by ".join(f"{side:g}" for side in size)
-        raise InputError("bad_dataset", f"{where}: the corners {box} are no box on a photo of {photo}.")
-    return Box(
-        tuple(edge / side for edge, side in zip(xyxy, [*size, *size], strict=True)), meant[1], meant[0]
-    )
+def _transposed(xyxy: tuple[float, ...], orientation: int) -> tuple[float, ...]:
+    y0, x0, y1, x1 = xyxy
+    x0, x1 = (1 - x1, 1 - x0) if orientation in (6, 7) else (x0, x1)
+    y0, y1 = (1 - y1, 1 - y0) if orientation in (7, 8) else (y0, y1)
+    return x0, y0, x1, y1
 
 
 def boxes_of(seen: Detections) -> tuple[Box, ...]:
@@ -95,23 +100,43 @@ def boxes_of(seen: Detections) -> tuple[Box, ...]:
     return tuple(sorted(sound, key=lambda box: box.xyxy))
 
 
+def same_boxes(first: tuple[Box, ...], second: tuple[Box, ...]) -> bool:
+    """Whether they differ by no more than a change of format."""
+    return len(first) == len(second) and all(any(map(box.is_same, second)) for box in first)
+
+
 def paired(labels: tuple[Box, ...], found: tuple[Box, ...]) -> list[tuple[Box | None, Box | None]]:
-    """Each label with the found box on the same tile. A box with no partner is paired with None."""
+    """Each label with the found box on the same tile. A box with no partner is paired with None.
+
+    What the labels are unsure of is left out, and so is a tile's back on which nothing was found.
+    """
     pairs: list[tuple[Box | None, Box | None]] = []
-    left = list(found)
-    for label in labels:
-        fits = [_fit(label, box) for box in left]
-        pairs.append((label, left.pop(int(np.argmax(fits))) if max(fits, default=0) >= _SAME_TILE else None))
-    return pairs + [(None, box) for box in left]
+    left, fit = dict(enumerate(found)), fits(labels, found)
+    for place in sorted(range(len(labels)), key=lambda place: -fit[place].max(initial=0)):
+        label, partner = labels[place], None
+        if fit[place].max(initial=0) >= SAME_TILE:
+            partner = left.pop(best := int(fit[place].argmax()))
+            fit[:, best] = 0
+        if label.kind is not Kind.UNSURE and (partner or label.kind is not Kind.BACK):
+            pairs.append((label, partner))
+    return pairs + [(None, box) for box in left.values()]
 
 
 def agree(label: Box | None, found: Box | None) -> bool:
-    return label is not None and found is not None and label.tile in (None, found.tile)
+    return bool(label and found and label.kind is not Kind.BACK and label.tile in (None, found.tile))
 
 
-def _fit(label: Box, box: Box) -> float:
-    if label.kind is Kind.MARK:
-        x0, y0, x1, y1 = label.xyxy
-        inside = box.xyxy[0] < (x0 + x1) / 2 < box.xyxy[2] and box.xyxy[1] < (y0 + y1) / 2 < box.xyxy[3]
-        return inside * (1 + (box.tile is label.tile))
-    return float(overlaps(np.array([label.xyxy]), np.array([box.xyxy]))[0, 0])
+def corners(boxes: tuple[Box, ...]) -> Floats:
+    return np.array([box.xyxy for box in boxes], float).reshape(-1, 4)
+
+
+def fits(labels: tuple[Box, ...], found: tuple[Box, ...]) -> Floats:
+    """Each label's overlap with each box. A mark fits any box round its centre, best one of its face."""
+    ours, theirs = corners(found), corners(labels)
+    fit = overlaps(theirs, ours)
+    for place, label in enumerate(labels):
+        if label.kind is Kind.MARK:
+            centre = (theirs[place, :2] + theirs[place, 2:]) / 2
+            inside = ((ours[:, :2] < centre) & (centre < ours[:, 2:])).all(1)
+            fit[place] = inside * np.array([1 if box.tile is label.tile else SAME_TILE for box in found])
+    return fit

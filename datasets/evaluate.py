@@ -5,13 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from sikwu.scoring import InputError
 from sikwu.scoring.core.hand import Hand
 from sikwu.scoring.core.notation import parse_hand, tidy
-from sikwu.vision import Reading
+from sikwu.vision import Reading, Role
 from sikwu.vision.layout.play import ANY_PLAY
 
 INDEX = "hands.jsonl"
+
+_SLIGHT_GAP = (0.2, 0.6)  # in tile widths
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Truth:
     hand: Hand | None  # None where the photo shows no 13- or 14-tile hand
     layout_clear: bool
     style: str
+    labelled_by_model: bool = False  # the row is one that `sikwu label --hands` wrote
+    first_read: Hand | None = None  # what it then read, if the row says
 
     @property
     def series(self) -> str:
@@ -55,8 +61,13 @@ class Outcome:
             return False
         if self.truth.hand is None:
             return ANY_PLAY.is_complete(self.hand)
-        # The index cannot say "one row with slight gaps", which counts as clear. That is the `red` series.
-        return not (self.hand_exact and (self.truth.layout_clear or self.truth.series == "red"))
+        return not (self.hand_exact and (self.truth.layout_clear or _is_row_with_slight_gaps(self.reading)))
+
+    @property
+    def is_own_output(self) -> bool:
+        """Whether the row still has the hand that a model gave it."""
+        read = self.truth.first_read or (self.hand if self.reading.hand else None)
+        return self.truth.labelled_by_model and self.truth.hand == read
 
 
 @dataclass(frozen=True)
@@ -70,23 +81,26 @@ class Measures:
     silent_errors: int
 
 
-def read_index(folder: Path) -> list[Truth]:
-    truths = []
-    for number, line in enumerate((folder / INDEX).read_text("utf-8-sig", "replace").splitlines(), 1):
+def read_index(source: Path) -> list[Truth]:
+    """`source` is the index, or its folder."""
+    truths, index = [], source / INDEX if source.is_dir() else source
+    for number, line in enumerate(index.read_text("utf-8-sig", "replace").split("\n"), 1):
         if not line.strip():
             continue
         try:
             row = json.loads(line)
-            hand = None if row["hand"] is None else parse_hand(row["hand"])
-            clear, style = row.get("layout_clear", True), row.get("style") or "chinese"
-            truths.append(Truth(folder / row["file"], hand, clear, tidy(str(style))))
-        except (ValueError, KeyError, TypeError) as error:
+            hand, read = (
+                None if text is None else parse_hand(text) for text in (row["hand"], row.get("read"))
+            )
+            clear, style = row.get("layout_clear", True), tidy(str(row.get("style") or "chinese"))
+            truths.append(Truth(index.parent / row["file"], hand, clear, style, "sure" in row, read))
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
             cause = (
                 error if isinstance(error, InputError) else "Expected a JSON object with `file` and `hand`."
             )
-            raise InputError("bad_dataset", f"{folder / INDEX}, line {number}: {cause}") from error
+            raise InputError("bad_dataset", f"{index}, line {number}: {cause}") from error
     if not truths:
-        raise InputError("bad_dataset", f"{folder / INDEX} lists no photos.")
+        raise InputError("bad_dataset", f"{index} lists no photos.")
     return truths
 
 
@@ -120,6 +134,19 @@ def measure(outcomes: Iterable[Outcome]) -> Measures:
         sure=sum(one.reading.sure for one in exact),
         silent_errors=sum(one.silent_error for one in photos),
     )
+
+
+def _is_row_with_slight_gaps(reading: Reading) -> bool:
+    """An index calls any gap between sets unclear, but players take such a row for concealed."""
+    boxes = np.array([tile.box for tile in reading.tiles if tile.role in (Role.CONCEALED, Role.MELD)], float)
+    if len(boxes) < 3:
+        return False
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    centres -= centres.mean(0)
+    along, across = (centres @ np.linalg.svd(centres)[2].T).T
+    step = np.median(steps := np.diff(np.sort(along)))
+    least, most = _SLIGHT_GAP
+    return bool(np.abs(across).max() < step / 2 and least * step < steps.max() - step < most * step)
 
 
 def _tiles(hand: Hand) -> tuple[object, ...]:

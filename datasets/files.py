@@ -7,6 +7,8 @@ from typing import Any
 
 from sikwu.scoring import InputError
 
+LEDGER_FOLDER = ".sikwu"  # marks a folder that `sikwu label` wrote
+
 
 def replace_file(path: Path, chunks: Iterable[str | bytes]) -> None:
     """A run that is killed leaves the old file or the new one, never part of either."""

@@ -39,9 +39,11 @@ class Network:
         except Exception as error:  # onnxruntime's errors share no base class
             raise InputError("bad_models", f"The model file {path} is missing or damaged.") from error
         self.outputs = {output.name for output in self._session.get_outputs()}
+        self.input, self.first_output = self._session.get_inputs()[0], self._session.get_outputs()[0].name
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def answer(self, images: Pixels, outputs: Sequence[str] = ("output",)) -> list[Floats]:
-        answers: list[Floats] = self._session.run(outputs, {"images": images})
+        answers: list[Floats] = self._session.run(outputs, {self.input.name: images})
         return answers
 
 

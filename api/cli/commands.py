@@ -30,11 +30,14 @@ app = typer.Typer(
 )
 
 ModelsOption = Annotated[
-    Path | None, Option(help="A folder from `sikwu train`, in place of the shipped models.")
+    Path | None, Option(help="A folder from `sikwu train`, or an Ultralytics detector's ONNX file.")
 ]
 MemoryOption = Annotated[Path | None, Option(help="A tile memory from `sikwu teach`.")]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 RulesOption = Annotated[str | None, Option(help="hong-kong (the default), guangdong or classical.")]
+WorkersOption = Annotated[
+    int | None, Option(min=1, max=256, help="Processes. The default is one for each core.")
+]
 HouseOption = Annotated[Path | None, Option(help="A TOML file of house rules.")]
 
 
@@ -166,26 +169,24 @@ def serve(
 
 @app.command()
 def label(
-    folder: Annotated[Path, Argument(help="A folder of photos. Its subfolders are included.")],
+    inputs: Annotated[list[Path], Argument(help="Photos, videos and folders, with their subfolders.")],
     out: Annotated[Path, Option(help="The folder to write. The same command labels only what is new.")],
     format: Annotated[
         Literal["yolo", "coco", "labelme", "label-studio"], Option(case_sensitive=False)
     ] = "yolo",
     compare: Annotated[
-        Path | None, Option(help="A labelled folder, to list where the model disagrees.")
+        Path | None, Option(help="Labels in any format, to list where the model disagrees.")
     ] = None,
     hands: Annotated[
         Literal["csv", "jsonl"] | None, Option(help="Also list each hand and its total.")
     ] = None,
     rules: RulesOption = None,
     house_rules: HouseOption = None,
-    workers: Annotated[
-        int | None, Option(min=1, max=256, help="Processes. The default is one for each core.")
-    ] = None,
+    workers: WorkersOption = None,
     models: ModelsOption = None,
     memory: MemoryOption = None,
 ) -> None:
-    """Label every tile in a folder of photos. The exit status is 1 if any photo failed."""
+    """Label every tile in photos and videos. The exit status is 1 if any photo failed."""
     from sikwu.api.cli.labelling import run_labelling
     from sikwu.datasets.batch.run import Batch
     from sikwu.vision.cores import CORES
@@ -195,7 +196,7 @@ def label(
     if (rules or house_rules) and not hands:
         _say("sikwu: The rules have no effect without --hands.", stderr=True)
     if not run_labelling(
-        Batch(folder, out, format, models or SHIPPED, compare, hands, house, workers or CORES, memory)
+        Batch(inputs, out, format, models or SHIPPED, compare, hands, house, workers or CORES, memory)
     ):
         raise typer.Exit(1)
 
@@ -229,21 +230,36 @@ def review_memory(
 
 @app.command()
 def evaluate(
-    folder: Annotated[Path, Argument(help="A folder of photos with a hands.jsonl.")],
+    labels: Annotated[Path, Argument(help="Boxes in any label format, or a folder with a hands.jsonl.")],
+    split: Annotated[str | None, Option(help="Measure only the boxes of train, val or test.")] = None,
+    reviewed: Annotated[
+        bool, Option("--reviewed", help="You have checked the labels that are still the model's own.")
+    ] = False,
+    confusions: Annotated[Path, Option(help="Where to save the picture of the confusions.")] = Path(
+        "confusions.png"
+    ),
     failures: Annotated[Path | None, Option(help="Save each misread photo, marked, in this folder.")] = None,
     as_json: JsonOption = False,
+    workers: WorkersOption = None,
     models: ModelsOption = None,
     memory: MemoryOption = None,
 ) -> None:
-    """Measure how well labelled photos of hands are read."""
-    from sikwu.api.cli.evaluation import run_evaluation
+    """Measure how well labelled photos are read: their boxes, or their whole hands."""
+    from sikwu.api.cli.evaluation.job import Evaluation
+    from sikwu.api.cli.evaluation.run import run_evaluation
+    from sikwu.datasets.batch.workers import Eyes
+    from sikwu.vision.cores import CORES
+    from sikwu.vision.runtime import SHIPPED
 
-    run_evaluation(folder, failures, as_json, models, memory)
+    eyes = Eyes(models or SHIPPED, memory)
+    run_evaluation(Evaluation(labels, eyes, workers or CORES, split, reviewed, confusions, failures), as_json)
 
 
 @app.command()
 def train(
-    data: Annotated[Path, Argument(help="A labelled folder, or one that holds boxes/, faces/ and art/.")],
+    data: Annotated[
+        Path, Argument(help="Labels in any format, or a folder that holds boxes/, faces/ and art/.")
+    ],
     out: Annotated[Path, Option(help="The model folder to write. The same command resumes a stopped run.")],
     minutes: Annotated[
         float | None, Option(min=0.01, help="The time budget: 3 to fine-tune, else 60.")

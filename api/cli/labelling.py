@@ -1,10 +1,13 @@
 """`sikwu label`: runs the batch, shows its progress and sums it up."""
 
+from collections import Counter
+
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from sikwu.api.cli.terminal import Console, say
+from sikwu.datasets.annotations import TRAIN, VAL
 from sikwu.datasets.batch.report import REPORT
-from sikwu.datasets.batch.run import Batch, label_folder
+from sikwu.datasets.batch.run import Batch, label_batch
 from sikwu.scoring import InputError
 
 
@@ -23,12 +26,18 @@ def run_labelling(batch: Batch) -> bool:
         def show(done: int, total: int) -> None:
             progress.update(bar, completed=done, total=total, rate=progress.tasks[0].speed or 0)
 
-        summary = label_folder(batch, show)
+        summary = label_batch(batch, show)
     if not (summary.labelled or summary.earlier or summary.failed):
-        raise InputError("bad_dataset", f"{batch.photos} holds no JPEG, PNG, WebP, HEIC or AVIF photo.")
-    say(f"{summary.labelled} labelled, {summary.earlier} done before, {len(summary.failed)} failed.")
+        kinds = "JPEG, PNG, WebP, HEIC or AVIF photo, and no video"
+        raise InputError("bad_dataset", f"{', '.join(map(str, batch.inputs))} holds no {kinds}.")
+    counts = f"{summary.labelled} labelled, {summary.earlier} done before, {len(summary.failed)} failed."
+    say(f"{counts} {_sides(summary.sides)}".rstrip())
     for path, cause in sorted(summary.failed):
         say(f"  {str(path)!r}: {cause}")
+    for video, count in summary.stills.items():
+        say(f"Took {count} distinct frames from {str(video)!r}.")
+    if summary.unreadable:
+        say(f"sikwu: The report shows the model's labels, not yours: {summary.unreadable}", stderr=True)
     if summary.skipped:
         kinds = ", ".join(f"{count} {kind!r}" for kind, count in summary.skipped.most_common(8))
         say(f"Skipped as not photos: {kinds}.")
@@ -39,5 +48,13 @@ def run_labelling(batch: Batch) -> bool:
                 "bad_dataset", f"No labels in {batch.compare} match a photo by its path or name."
             )
         say(f"{len(comparison.disagreements)} boxes disagree with the labels in {batch.compare}.")
+        if comparison.unsure:
+            say(f"{comparison.unsure} labels have no class, or are no box round one tile, and were left out.")
     say(f"Review them in {batch.out / REPORT}")
     return not summary.failed
+
+
+def _sides(sides: Counter[str]) -> str:
+    if sides[VAL]:
+        return f"{sides[TRAIN]} photos are in train, and {sides[VAL]} in val."
+    return "No photo is unlike the rest, so val is the same as train for now." if sides[TRAIN] else ""

@@ -7,11 +7,13 @@ from typing import Any
 
 from sikwu.api.service import sight
 from sikwu.api.service.request import RulesAndFacts
-from sikwu.scoring import HouseRules, Score, house_rules, score
+from sikwu.scoring import HouseRules, InputError, Score, house_rules, score
 from sikwu.vision import Reading, read
+from sikwu.vision.detector import Detector
+from sikwu.vision.files import check_memory, look, open_models
 from sikwu.vision.image.decode import decode
 from sikwu.vision.memory import MOST_EXAMPLES, memory_bytes, memory_file, parse_memory
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.runtime import SHIPPED
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,9 @@ class PhotoService:
         threads: int | None = None,
         memory: Path | None = None,
     ) -> None:
-        self._models, self._house = load_models(models or SHIPPED, threads), house
+        self._models, self._house = open_models(models or SHIPPED, threads), house
         self._memory = memory_bytes(memory) if memory else None
-        self._models.recall(self._memory)  # so that a bad file fails now, and the first photo is quick
+        check_memory(self._models, self._memory)
 
     def read(self, photo: bytes, given: RulesAndFacts, memory: bytes | None = None) -> Reading:
         """Where nobody names any rules, every shape that some table accepts is likely."""
@@ -51,6 +53,12 @@ class PhotoService:
 
     def look(self, photo: bytes, setup: Mapping[str, Any], memory: bytes | None = None) -> dict[str, Any]:
         """For the page. A phone's few corrections add to the host's memory, and do not replace it."""
+        if isinstance(self._models, Detector):  # which has no tile memory, so corrections teach it nothing
+            if setup.get("teach") is not None:
+                raise InputError(
+                    "bad_lesson", "This server runs another maker's detector, which cannot be taught."
+                )
+            return sight.sighted(*look(photo, self._models), setup)
         if memory and self._memory:
             memory = memory_file([*parse_memory(self._memory), *parse_memory(memory)][-MOST_EXAMPLES:])
         recall = self._models.recall(memory or self._memory)

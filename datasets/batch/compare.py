@@ -7,10 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sikwu.datasets.annotations import Annotated, Box, agree, paired
+from sikwu.datasets.formats.tree import earlier_names, loose_name
+from sikwu.datasets.labels import Kind
+
+_MOST_RENAMINGS = 3
 
 
 class Disagreement(NamedTuple):
-    photo: str
+    photo: Path
+    file: Path | None  # that holds the label
     label: Box | None
     found: Box | None
 
@@ -20,55 +25,68 @@ class Comparison:
     photos: int
     compared: int  # the photos whose labels were found
     disagreements: list[Disagreement]  # the model's surest first
+    unsure: int  # their labels that name no one tile, and so were left out
 
 
 @dataclass(frozen=True, eq=False)
 class _File:
+    key: Path
     original: Path
     copy: Path
-    boxes: tuple[Box, ...]
+    photo: Annotated
+
+
+Key = Callable[[_File], Hashable]
 
 
 def compare(photos: dict[Path, Annotated], existing: list[Annotated]) -> Comparison:
     """`photos` has each photo's own path, and its copy with the model's labels."""
-    ours = [_File(source.resolve(), photo.image.resolve(), photo.boxes) for source, photo in photos.items()]
-    theirs = [_File(path := one.image.resolve(), path, one.boxes) for one in existing]
-    matches = _matches(ours, theirs)
+    matches = {source: labels.upright(source) for source, labels in matched(photos, existing).items()}
     found = [
-        Disagreement(photo.copy.name, *pair)
-        for photo, labelled in matches.items()
-        for pair in paired(labelled.boxes, photo.boxes)
+        Disagreement(photos[source].image, labels.file, *pair)
+        for source, labels in matches.items()
+        for pair in paired(labels.boxes, photos[source].boxes)
         if not agree(*pair)
     ]
     found.sort(key=lambda one: -(one.found.confidence if one.found else 0))
-    return Comparison(len(ours), len(matches), found)
+    unsure = sum(box.kind is Kind.UNSURE for labels in matches.values() for box in labels.boxes)
+    return Comparison(len(photos), len(matches), found, unsure)
 
 
-def _matches(ours: list[_File], theirs: list[_File]) -> dict[_File, _File]:
+def matched(photos: dict[Path, Annotated], existing: list[Annotated]) -> dict[Path, Annotated]:
     """Tries the surest kind of match first. A name that two photos or two labels share matches nothing."""
+    ours = [_File(source, source.resolve(), photo.image.resolve(), photo) for source, photo in photos.items()]
+    theirs = [_File(one.image, path := one.image.resolve(), path, one) for one in existing]
     deepest = max((len(one.original.parts) for one in ours), default=0)
-    keys: list[Callable[[_File], Hashable]] = [
+    same: list[Key] = [
         lambda one: one.copy,
         lambda one: one.original,
         *(_ending(depth) for depth in range(deepest, 1, -1)),
-        lambda one: one.copy.stem,
-        _ending(1),
+        lambda one: one.photo.image.stem,
+        lambda one: one.key.stem,
     ]
-    matches: dict[_File, _File] = {}
-    for key in keys:
-        taken = set(matches.values())
-        photos = _unique((one for one in ours if one not in matches), key)
-        labels = _unique((one for one in theirs if one not in taken), key)
-        matches |= {photo: labels[name] for name, photo in photos.items() if name in labels}
+    loose: list[Key] = [lambda one: loose_name(one.photo.image.stem), lambda one: loose_name(one.key.stem)]
+    renamed = [(key, _earlier(times)) for times in range(_MOST_RENAMINGS + 1) for key in loose]
+    matches: dict[Path, Annotated] = {}
+    for our_key, their_key in [*zip(same, same, strict=True), *renamed]:
+        labels = _unique(theirs, their_key)
+        pairs = {one: labels[name] for name, one in _unique(ours, our_key).items() if name in labels}
+        matches |= {one.key: partner.photo for one, partner in pairs.items()}
+        taken = set(pairs.values())
+        ours, theirs = [one for one in ours if one not in pairs], [one for one in theirs if one not in taken]
     return matches
 
 
-def _ending(depth: int) -> Callable[[_File], Hashable]:
+def _ending(depth: int) -> Key:
     """A path's last few parts, without the extension, which labelling tools change."""
     return lambda one: (*one.original.parts[-depth:-1], one.original.stem)
 
 
-def _unique(files: Iterable[_File], key: Callable[[_File], Hashable]) -> dict[Hashable, _File]:
+def _earlier(times: int) -> Key:
+    return lambda one: earlier_names(one.key.stem)[: times + 1][-1]
+
+
+def _unique(files: Iterable[_File], key: Key) -> dict[Hashable, _File]:
     groups = defaultdict(list)
     for one in files:
         groups[key(one)].append(one)

@@ -2,10 +2,13 @@
 
 import io
 
+from sikwu.vision.arrays import Pixels
 from sikwu.vision.image.decode import is_plain_jpeg, opened, turn_needed, upright
+from sikwu.vision.image.draw import quick_jpeg
 from sikwu.vision.image.metadata import stripped
 
 _KEPT_SIDE = 4100  # a photo over twice this long is reduced, if it has to be decoded
+_QUALITY = 95
 _END_OF_JPEG = b"\xff\xd9"
 
 
@@ -18,5 +21,9 @@ def clean_copy(data: bytes) -> bytes:
             return bare.data[:end] + _END_OF_JPEG
     picture = upright(data, _KEPT_SIDE)[0]
     picture.info.clear()
-    picture.save(buffer := io.BytesIO(), "JPEG", quality=95)
+    picture.save(buffer := io.BytesIO(), "JPEG", quality=_QUALITY)
     return buffer.getvalue()
+
+
+def still_copy(pixels: Pixels) -> bytes:
+    return quick_jpeg(pixels, _QUALITY)

@@ -7,11 +7,9 @@ from typing import Any
 
 from sikwu.datasets.batch.ledger import Ledger
 from sikwu.datasets.batch.listings import Row, read_listing
-from sikwu.datasets.batch.workers import outcomes
+from sikwu.datasets.batch.workers import Eyes, outcomes
 from sikwu.datasets.files import replace_file
 from sikwu.scoring import HouseRules, house_rules, score
-from sikwu.vision import read
-from sikwu.vision.runtime import load_models
 
 _COLUMNS = (
     "file",
@@ -25,23 +23,24 @@ _COLUMNS = (
     "doubts",
     "unit",
     "rules",
+    "confidence",
 )
 
 
 def list_hands(
-    path: Path, ledger: Ledger, models: Path, memory: Path | None, house: HouseRules | None, workers: int
+    path: Path, ledger: Ledger, eyes: Eyes, house: HouseRules | None, workers: int
 ) -> list[tuple[Path, str]]:
     """Adds a row for each photo that has none, and returns the photos that failed."""
     listing, failed = read_listing(path, _COLUMNS), []
     sources = {
         photo.image: source
-        for source, photo in ledger.sources()
+        for source, photo, *_ in ledger.records()
         if _name(photo.image, path) not in listing.files and photo.image.exists()
     }
     played = house_rules(house)
 
     def rows() -> Iterator[Row]:
-        work = partial(_row, models, memory, {**played.given, "rules": played.system.id})
+        work = partial(_row, eyes, {**played.given, "rules": played.system.id})
         for image, row in outcomes(work, sources, workers):
             if isinstance(row, str):
                 failed.append((image, row))
@@ -54,8 +53,8 @@ def list_hands(
     return failed
 
 
-def _row(models: Path, memory: Path | None, rules: Mapping[str, Any], image: Path) -> Row:
-    reading = read(image, load_models(models, 1), house_rules=rules, memory=memory)
+def _row(eyes: Eyes, rules: Mapping[str, Any], image: Path) -> Row:
+    reading = eyes.read(image, rules)
     result = score(reading, house_rules=rules)
     return {
         "hand": reading.hand or None,
@@ -67,6 +66,8 @@ def _row(models: Path, memory: Path | None, rules: Mapping[str, Any], image: Pat
         "doubts": " ".join(dict.fromkeys(doubt.kind for doubt in reading.doubts)),
         "unit": result.unit,
         "rules": rules["rules"],
+        "confidence": reading.confidence,
+        "read": reading.hand or None,  # stays as it is when someone corrects `hand`
     }
 
 

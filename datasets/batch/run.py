@@ -1,46 +1,42 @@
-"""Labels every photo in a folder that is not yet labelled."""
+"""Labels every photo and video that is not yet labelled."""
 
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
-import cv2
-import numpy as np
-
-from sikwu.datasets.annotations import LABELLED_PRESENCE, Annotated, Box, boxes_of
-from sikwu.datasets.batch import ledger as ledgers
+from sikwu.datasets.annotations import LABELLED_PRESENCE, TRAIN, VAL, Annotated, Box, boxes_of
 from sikwu.datasets.batch.compare import Comparison, compare
-from sikwu.datasets.batch.copies import clean_copy
+from sikwu.datasets.batch.copies import clean_copy, still_copy
 from sikwu.datasets.batch.hands import list_hands
+from sikwu.datasets.batch.inputs import Input, find_inputs
 from sikwu.datasets.batch.ledger import Labelled, Ledger, digest_of
 from sikwu.datasets.batch.report import write_report
-from sikwu.datasets.batch.workers import outcomes
+from sikwu.datasets.batch.review import review
+from sikwu.datasets.batch.split import Member, for_validation, look_of
+from sikwu.datasets.batch.thumbnails import crops_of, picture_of
+from sikwu.datasets.batch.workers import Eyes, outcomes
 from sikwu.datasets.files import replace_file
-from sikwu.datasets.formats import FORMATS, read_labelled
+from sikwu.datasets.formats import FORMATS, label_studio, read_labelled, yolo
 from sikwu.scoring import HouseRules, InputError
-from sikwu.vision.arrays import Pixels
 from sikwu.vision.cores import CORES
 from sikwu.vision.detections import Detections
-from sikwu.vision.image.crops import boxed_crop
-from sikwu.vision.image.decode import decode, is_photo
-from sikwu.vision.image.resize import resized
-from sikwu.vision.memory import memory_bytes
-from sikwu.vision.perceive.detect import perceive
-from sikwu.vision.perceive.recall import Recall
-from sikwu.vision.runtime import SHIPPED, Models, load_models
+from sikwu.vision.image.decode import decode
+from sikwu.vision.image.video import distinct_stills
+from sikwu.vision.runtime import SHIPPED
 
 _CHECKPOINT_SECONDS = 1
-_PICTURE_SIDE = 560
 
 
 @dataclass(frozen=True)
 class Batch:
-    photos: Path
+    inputs: Sequence[Path]  # folders, photos and videos
     out: Path
     format: str = "yolo"
     models: Path = SHIPPED
@@ -57,112 +53,151 @@ class Summary:
     earlier: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # files that are no photos, by extension
     failed: list[tuple[Path, str]] = field(default_factory=list)
+    stills: Counter[Path] = field(default_factory=Counter)  # taken from each video
+    sides: Counter[str] = field(default_factory=Counter)  # the photos in train and in val, for YOLO
     comparison: Comparison | None = None
+    unreadable: str | None = None  # why the report could not show the labels as they now stand
 
 
-def label_folder(batch: Batch, report: Callable[[int, int], None]) -> Summary:
+class _Job(NamedTuple):
+    path: Path  # of the photo, or of the video
+    copy: Path
+    still: bytes | None = None
+
+
+def label_batch(batch: Batch, report: Callable[[int, int], None]) -> Summary:
     """`report` is told how many photos are done, and of how many."""
-    if not batch.photos.is_dir():
-        raise InputError("bad_dataset", f"{batch.photos} is not a folder.")
-    if _is_within(batch.photos, batch.out):
-        raise InputError(
-            "bad_output", f"{batch.photos} is within --out, where the copies go. Choose another --out."
-        )
-    _loaded(batch.models, batch.memory)  # so that a bad file fails once, and not for each photo
-    existing = read_labelled(batch.compare, held_out=True) if batch.compare else None
-    summary, writer = Summary(), FORMATS[batch.format]
-    with closing(Ledger(batch.out, batch.format, batch.out / writer.IMAGES)) as ledger:
-        jobs = list(_new_photos(batch, ledger, summary))
-        ledger.commit()
+    _check(batch)
+    eyes, writer = Eyes(batch.models, batch.memory).checked(), FORMATS[batch.format]
+    existing = read_labelled(batch.compare, held_out=True, need_photos=False) if batch.compare else None
+    folders = (yolo.IMAGES, yolo.VAL_IMAGES) if writer is yolo else (writer.IMAGES,)
+    with closing(Ledger(batch.out, batch.format, [batch.out / folder for folder in folders])) as ledger:
+        run = _Run(batch, ledger, report)
         try:
-            _label(jobs, batch, ledger, summary, report)
+            run.label(eyes)
         finally:  # so that an interrupted run leaves labels for what it did
             ledger.checkpoint()
-            writer.add(batch.out, partial(ledger.photos, unwritten=True))
+            if writer is yolo:
+                run.summary.sides = _split(ledger, batch.out / yolo.VAL_IMAGES)
+            writer.add(batch.out, ledger.unwritten)
             ledger.mark_written()
+        summary = run.summary
         if batch.hands:
-            summary.failed += list_hands(
-                batch.out / f"hands.{batch.hands}",
-                ledger,
-                batch.models,
-                batch.memory,
-                batch.house,
-                batch.workers,
-            )
-        if existing is not None:  # a photo that has changed is compared as it is now
-            latest = {batch.photos / source: photo for source, photo in ledger.sources()}
-            summary.comparison = compare(latest, existing)
-        write_report(batch.out, ledger, summary.failed, summary.comparison)
+            listing = batch.out / f"hands.{batch.hands}"
+            summary.failed += list_hands(listing, ledger, eyes, batch.house, batch.workers)
+        if existing is not None:
+            copies = (record.photo for record in ledger.records() if record.photo.image.stem in run.originals)
+            summary.comparison = compare({run.originals[one.image.stem]: one for one in copies}, existing)
+        seen = review(batch.out, ledger, batch.out / label_studio.TASKS if writer is label_studio else None)
+        summary.unreadable = seen.fault
+        write_report(batch.out, seen, summary.failed, summary.comparison)
     return summary
 
 
-def _is_within(folder: Path, outer: Path) -> bool:
-    """However the two are spelt: through a link, or in another letter case."""
-    return outer.exists() and any(map(outer.samefile, (folder, *folder.resolve().parents)))
+def _check(batch: Batch) -> None:
+    for path in batch.inputs:
+        if not (os.path.isfile(path) or os.path.isdir(path)):  # noqa: PTH112, PTH113 - Path raises on long names
+            raise InputError("bad_dataset", f"{path}: No such file or folder.")
+        # However the two are spelt: through a link, or in another letter case.
+        if batch.out.exists() and any(map(batch.out.samefile, (path, *path.resolve().parents))):
+            raise InputError(
+                "bad_output", f"{path} is within --out, where the copies go. Choose another --out."
+            )
 
 
-def _label(
-    jobs: list[tuple[Path, Path]],
-    batch: Batch,
-    ledger: Ledger,
-    summary: Summary,
-    report: Callable[[int, int], None],
-) -> None:
-    report(0, len(jobs))
-    saved = time.monotonic()
-    results = outcomes(partial(_label_one, batch.models, batch.memory), jobs, batch.workers)
-    for done, ((source, _), outcome) in enumerate(results, 1):
-        if isinstance(outcome, str):
-            summary.failed.append((source, outcome))
-        else:
-            ledger.record(outcome)
-            summary.labelled += 1
-        if time.monotonic() - saved > _CHECKPOINT_SECONDS:
-            ledger.checkpoint()
-            saved = time.monotonic()
-        report(done, len(jobs))
+class _Run:
+    def __init__(self, batch: Batch, ledger: Ledger, report: Callable[[int, int], None]) -> None:
+        self._batch, self._ledger, self._report = batch, ledger, report
+        self._inputs, self._total = find_inputs(batch.inputs), 0
+        self.summary = Summary(skipped=self._inputs.skipped, failed=self._inputs.failed)
+        self.originals: dict[str, Path] = {}  # by the name of each one's copy
+
+    def label(self, eyes: Eyes) -> None:
+        photos = [job for one in self._inputs.photos for job in self._jobs(self._photo, one)]
+        self._ledger.commit()
+        stills = (job for one in self._inputs.videos for job in self._jobs(self._video, one))
+        self._report(0, self._total)
+        saved = time.monotonic()
+        results = outcomes(partial(_label_one, eyes), chain(photos, stills), self._batch.workers)
+        for done, (job, outcome) in enumerate(results, 1):
+            if isinstance(outcome, str):
+                self.summary.failed.append((job.path, outcome))
+            else:
+                self._ledger.record(outcome)
+                self.summary.labelled += 1
+            if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                self._ledger.checkpoint()
+                saved = time.monotonic()
+            self._report(done, self._total)
+        for one in self._inputs.videos:
+            if one.path in self.summary.stills and one.path not in dict(self.summary.failed):
+                self._ledger.finish_video(*one)
+
+    def _jobs(self, claim: Callable[[Input], Iterator[_Job]], one: Input) -> Iterator[_Job]:
+        try:
+            for job in claim(one):
+                self._total += 1
+                yield job
+        except (InputError, OSError) as error:
+            self.summary.failed.append(
+                (one.path, str(error) if isinstance(error, InputError) else f"{error.strerror}.")
+            )
+
+    def _photo(self, photo: Input) -> Iterator[_Job]:
+        copy, is_new = self._ledger.claim(*photo)
+        self.originals[copy.stem] = photo.path
+        self.summary.earlier += not is_new
+        yield from [_Job(photo.path, copy)] * is_new
+
+    def _video(self, video: Input) -> Iterator[_Job]:
+        if (copies := self._ledger.stills(*video)) is not None:
+            self.originals |= {copy.stem: copy for copy in copies}
+            self.summary.earlier += len(copies)
+            return
+        for number, seconds, pixels in distinct_stills(video.path):
+            copy, is_new = self._ledger.claim_still(video.source, number, seconds, jpeg := still_copy(pixels))
+            self._ledger.commit()  # before the copy exists, so that a killed run leaves no stray one
+            self.originals[copy.stem] = copy
+            self.summary.stills[video.path] += 1
+            self.summary.earlier += not is_new
+            yield from [_Job(video.path, copy, jpeg)] * is_new
 
 
-def _new_photos(batch: Batch, ledger: Ledger, summary: Summary) -> Iterator[tuple[Path, Path]]:
-    def unreadable(error: OSError) -> None:
-        summary.failed.append((Path(error.filename), f"{error.strerror}."))
-
-    for folder, subfolders, names in os.walk(batch.photos, onerror=unreadable):
-        # A run's output is not its input, wherever it was put.
-        subfolders[:] = sorted(
-            name
-            for name in subfolders
-            if not name.startswith(".") and not Path(folder, name, ledgers.FOLDER).is_dir()
-        )
-        for path in (Path(folder, name) for name in sorted(names)):
-            if not is_photo(path) or (path.exists() and not path.is_file()):
-                summary.skipped[path.suffix.lower() or path.name] += 1
-                continue
-            try:
-                if copy := ledger.claim(batch.photos, path.relative_to(batch.photos)):
-                    yield path, copy
-                else:
-                    summary.earlier += 1
-            except OSError as error:
-                unreadable(error)
+def _split(ledger: Ledger, val: Path) -> Counter[str]:
+    """Moves some of the new copies to `val`, and counts each side."""
+    members = []
+    for source, photo, look, video, written in [*ledger.records()]:
+        if photo.image.exists():
+            if not look:
+                ledger.keep_look(photo.image.stem, look := _look_at(photo.image))
+            side = VAL if photo.image.parent == val else TRAIN if written else None
+            members.append(
+                Member(photo.image.stem, source, look, tuple(box.tile for box in photo.boxes), video, side)
+            )
+    for name in (moved := for_validation(members)):
+        ledger.move(name, val)
+    held = len(moved) + sum(member.side == VAL for member in members)
+    return Counter({TRAIN: len(members) - held, VAL: held})
 
 
-def _loaded(folder: Path, memory: Path | None) -> tuple[Models, Recall | None]:
-    models = load_models(folder, 1)
-    return models, models.recall(memory_bytes(memory) if memory else None)
+def _look_at(copy: Path) -> bytes:
+    try:
+        return look_of(decode(copy.read_bytes(), 100).pixels)
+    except InputError as error:
+        raise InputError("bad_dataset", f"{copy}: {error}") from error
 
 
-def _label_one(folder: Path, memory: Path | None, job: tuple[Path, Path]) -> Labelled:
-    source, target = job
-    data = source.read_bytes()
-    copy = clean_copy(data)
+def _label_one(eyes: Eyes, job: _Job) -> Labelled:
+    data = job.still or job.path.read_bytes()
+    copy = job.still or clean_copy(data)
     # The copy is what is read, so the labels fit the very pixels that a tool will show.
-    decoded, (models, recall) = decode(copy), _loaded(folder, memory)
-    seen = models.run(perceive(decoded, recall, square_rows=False))
-    replace_file(target, [copy])
-    photo, pixels = Annotated(target, boxes_of(seen), (decoded.width, decoded.height)), decoded.pixels
-    crops = [_jpeg(boxed_crop(pixels, np.multiply(box.xyxy, pixels.shape[1::-1] * 2))) for box in photo.boxes]
-    return Labelled(photo, digest_of(data), _certainty(photo.boxes, seen), _picture(pixels), crops)
+    decoded, seen = eyes.look(copy)
+    replace_file(job.copy, [copy])
+    photo, pixels = Annotated(job.copy, boxes_of(seen), (decoded.width, decoded.height)), decoded.pixels
+    certainty = _certainty(photo.boxes, seen)
+    return Labelled(
+        photo, digest_of(data), certainty, look_of(pixels), picture_of(pixels), crops_of(pixels, photo.boxes)
+    )
 
 
 def _certainty(boxes: tuple[Box, ...], seen: Detections) -> float:
@@ -171,16 +206,3 @@ def _certainty(boxes: tuple[Box, ...], seen: Detections) -> float:
         1 - seen.presence[seen.face_up & (~seen.readable | (seen.presence <= LABELLED_PRESENCE))]
     ).tolist()
     return min([box.confidence for box in boxes] + left_out) if boxes else 0
-
-
-def _picture(pixels: Pixels) -> bytes:
-    scale = min(_PICTURE_SIDE / max(pixels.shape), 1)
-    return _jpeg(
-        resized(pixels, (max(round(pixels.shape[1] * scale), 1), max(round(pixels.shape[0] * scale), 1)))
-    )
-
-
-def _jpeg(pixels: Pixels) -> bytes:
-    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 75])[
-        1
-    ].tobytes()

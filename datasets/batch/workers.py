@@ -4,21 +4,52 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
-import cv2
-
+from sikwu.datasets.annotations import Box, boxes_of
 from sikwu.scoring import InputError
+from sikwu.vision import Reading, read
 from sikwu.vision.cores import allowed_processes
+from sikwu.vision.detections import Detections
+from sikwu.vision.files import check_memory, look, open_models
+from sikwu.vision.image.decode import use_one_thread
+from sikwu.vision.image.photo import Photo
+from sikwu.vision.memory import memory_bytes
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 _AHEAD = 3  # jobs for each worker, so that none idles and few results wait
+
+
+@dataclass(frozen=True)
+class Eyes:
+    """The models and the tile memory, as paths that a worker can be sent."""
+
+    models: Path
+    memory: Path | None
+
+    def checked(self) -> Self:
+        """So that a bad file fails once, and not for each photo."""
+        check_memory(open_models(self.models, 1), memory_bytes(self.memory) if self.memory else None)
+        return self
+
+    def look(self, data: bytes) -> tuple[Photo, Detections]:
+        """Each tile gets its own tight box, as for a label."""
+        memory = memory_bytes(self.memory) if self.memory else None
+        return look(data, open_models(self.models, 1), memory, square_rows=False)
+
+    def boxes(self, image: Path) -> tuple[Box, ...]:
+        return boxes_of(self.look(image.read_bytes())[1])
+
+    def read(self, image: Path, rules: Mapping[str, Any] | None = None) -> Reading:
+        return read(image, open_models(self.models, 1), house_rules=rules, memory=self.memory)
 
 
 def outcomes(
@@ -62,7 +93,7 @@ def _tried(work: Callable[[Job], Done], job: Job) -> Done | str:
 
 
 def _settle_in() -> None:
-    cv2.setNumThreads(1)
+    use_one_thread()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

@@ -7,10 +7,12 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from sikwu.datasets.annotations import Annotated, Box, checked_box, meaning
+from sikwu.datasets.annotations import Annotated, Box
 from sikwu.datasets.files import json_list, read_json, replace_file
+from sikwu.datasets.formats.entries import Entry, Shape, around, from_size, split_named, turned
 from sikwu.scoring import InputError
-from sikwu.scoring.core.tiles import TILES
+from sikwu.scoring.core.tiles import TILES, Tile
+from sikwu.vision.class_names import understood
 
 IMAGES = "images"
 _FILE = "annotations.json"
@@ -23,10 +25,9 @@ def add(folder: Path, photos: Callable[[], Iterable[Annotated]]) -> None:
     held: Any = read_json(path) if path.exists() else empty | {"images": [], "annotations": []}
     try:
         images, annotations = held.pop("images"), held.pop("annotations")
-        ids = {
-            meaning(category["name"], path)[1]: category["id"] for category in reversed(held["categories"])
-        }
-        ids = {tile: ids[tile] for tile in TILES}
+        codes = understood(str(category["name"]) for category in held["categories"])
+        by_code = {codes[str(category["name"])]: category["id"] for category in reversed(held["categories"])}
+        ids: dict[Tile | None, int] = {tile: by_code[str(tile)] for tile in TILES}
         known = {image["file_name"] for image in images}
         first_image, first_box = (
             max((one["id"] for one in some), default=0) + 1 for some in (images, annotations)
@@ -58,24 +59,31 @@ def add(folder: Path, photos: Callable[[], Iterable[Annotated]]) -> None:
     replace_file(path, chain([opening], *lists, ["}\n"]))
 
 
-def holds(folder: Path) -> bool:
-    return (folder / _FILE).exists()
-
-
-def read(folder: Path) -> Iterator[Annotated]:
-    held = read_json(folder / _FILE)
-    names = {category["id"]: category["name"] for category in held["categories"]}
-    by_image = defaultdict(list)
-    for annotation in held["annotations"]:
+def read(path: Path, held: Any) -> Iterator[Entry]:
+    if not (isinstance(held, dict) and {"images", "categories"} <= held.keys()):
+        return
+    names = {category["id"]: str(category["name"]) for category in held["categories"]}
+    by_image, classes = defaultdict(list), list(names.values())
+    for annotation in held.get("annotations", ()):
         by_image[annotation["image_id"]].append(annotation)
+    if strays := by_image.keys() - {image["id"] for image in held["images"]}:
+        raise ValueError(f"it has boxes for image {strays.pop()!r}, which it does not list")
     for image in held["images"]:
-        boxes, size = [], (image["width"], image["height"])
-        for annotation in by_image[image["id"]]:
-            meant = meaning(names[annotation["category_id"]], folder / _FILE)
-            x, y, width, height = annotation["bbox"]
-            where = f"{folder / _FILE}, {image['file_name']}"
-            boxes.append(checked_box((x, y, x + width, y + height), size, meant, where))
-        yield Annotated(folder / IMAGES / image["file_name"].removeprefix(f"{IMAGES}/"), tuple(boxes))
+        shapes = [_read_shape(one, names[one["category_id"]]) for one in by_image[image["id"]]]
+        # Label Studio states no size for a photo that has no boxes.
+        size = None if image.get("width") is None else (image["width"], image["height"])
+        yield Entry(path, image["file_name"], shapes, size, classes=classes, split=split_named([path.stem]))
+
+
+def _read_shape(annotation: Any, name: str) -> Shape:
+    if annotation.get("bbox"):
+        degrees = (annotation.get("attributes") or {}).get("rotation", 0)  # CVAT's
+        xyxy = turned(from_size(*annotation["bbox"]), degrees)
+    else:
+        flat = [value for polygon in annotation["segmentation"] for value in polygon]
+        xyxy = around(flat[::2], flat[1::2])
+    # CVAT calls each mask a crowd, and only CVAT writes `attributes`.
+    return Shape(name, xyxy, bool(annotation.get("iscrowd")) and "attributes" not in annotation)
 
 
 def _shape(box: Box, size: tuple[int, int]) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """LabelMe and X-AnyLabeling: a JSON file beside each photo, in pixels."""
 
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-import numpy as np
-
-from sikwu.datasets.annotations import Annotated, Box, checked_box, meaning
-from sikwu.datasets.files import create_file, read_json
+from sikwu.datasets.annotations import Annotated, Box, Standing
+from sikwu.datasets.files import create_file
+from sikwu.datasets.formats.entries import Entry, Shape, around
 
 IMAGES = "images"
 
@@ -27,24 +27,29 @@ def add(folder: Path, photos: Callable[[], Iterable[Annotated]]) -> None:
         create_file(photo.image.with_suffix(".json"), json.dumps(content, indent=1))
 
 
-def holds(folder: Path) -> bool:
-    return any(_files(folder))
+def read(path: Path, held: Any) -> Iterator[Entry]:
+    if not (isinstance(held, dict) and "shapes" in held):
+        return
+    # Files are often renamed with their photos, which leaves the name inside them stale.
+    named = PureWindowsPath(held["imagePath"])
+    renamed = path.with_suffix(named.suffix or ".jpg")
+    yield Entry(
+        path,
+        renamed if renamed.is_file() else held["imagePath"],
+        [_read_shape(shape) for shape in held["shapes"]],
+        None if held.get("imageWidth") is None else (held["imageWidth"], held["imageHeight"]),
+        standing=Standing.CHECKED if held.get("checked") else Standing.UNSTATED,
+        embedded=held.get("imageData"),
+    )
 
 
-def read(folder: Path) -> Iterator[Annotated]:
-    for path, held in _files(folder):
-        boxes, size = [], (held["imageWidth"], held["imageHeight"])
-        for shape in held["shapes"]:
-            points = np.array(shape["points"], float)
-            xyxy = (*points.min(0).tolist(), *points.max(0).tolist())
-            boxes.append(checked_box(xyxy, size, meaning(shape["label"], path), str(path)))
-        yield Annotated(path.parent.joinpath(*PureWindowsPath(held["imagePath"]).parts), tuple(boxes))
-
-
-def _files(folder: Path) -> Iterator[tuple[Path, Any]]:
-    for path in sorted(folder.rglob("[!.]*.json")):
-        if isinstance(held := read_json(path), dict) and "shapes" in held:
-            yield path, held
+def _read_shape(shape: Any) -> Shape:
+    xs, ys = ([float(point[axis]) for point in shape["points"]] for axis in (0, 1))
+    if (kind := shape.get("shape_type")) == "circle":  # its centre, and a point on it
+        radius = math.hypot(xs[1] - xs[0], ys[1] - ys[0])
+        xs, ys = ([axis[0] - radius, axis[0] + radius] for axis in (xs, ys))
+    has_area = kind not in ("point", "points", "line", "linestrip")
+    return Shape(str(shape["label"]) if has_area and shape["label"] else None, around(xs, ys))
 
 
 def _shape(box: Box, size: tuple[int, int]) -> dict[str, Any]:

@@ -1,76 +1,223 @@
-"""YOLO's detection format: a text file of fractions for each photo."""
+"""YOLO's formats: a text file of fractions for each photo, or Ultralytics' NDJSON of the same numbers."""
 
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PureWindowsPath
+from typing import Any
 
-import numpy as np
 import yaml
 
-from sikwu.datasets.annotations import Annotated, Box, Meaning, meaning
-from sikwu.datasets.files import create_file
+from sikwu.datasets.annotations import TEST, TRAIN, VAL, Annotated
+from sikwu.datasets.files import create_file, replace_file
+from sikwu.datasets.formats.entries import Entry, Shape, around, split_named
+from sikwu.datasets.formats.tree import Tree, is_picture, walk
 from sikwu.scoring import InputError
 from sikwu.scoring.core.tiles import TILES
-from sikwu.vision.image.decode import is_photo
+from sikwu.vision.class_names import understood
 
-IMAGES = "images/train"
+IMAGES, VAL_IMAGES = f"images/{TRAIN}", f"images/{VAL}"
+UNLISTED = "unlisted"  # the split of labels that data.yaml does not point at
+
+_CLASS_LISTS = ("classes.txt", "_darknet.labels", "labels.txt")  # and any `.names`
+_LABEL_LINE = re.compile(rb"\W*\d+(\.0*)?([ \t]+[-+.\de]+){4}")
+_WHOLE = (1, 1)
 
 
 def add(folder: Path, photos: Callable[[], Iterable[Annotated]]) -> None:
-    names = {int(tile): str(tile) for tile in TILES}
-    # Ultralytics insists on a `val`.
-    create_file(
-        folder / "data.yaml",
-        yaml.safe_dump({"train": IMAGES, "val": IMAGES, "names": names}, sort_keys=False),
-    )
-    numbers = {meant[1]: number for number, meant in reversed(_classes(folder / "data.yaml").items())}
-    if missing := [tile for tile in TILES if tile not in numbers]:
-        raise InputError("bad_dataset", f"{folder / 'data.yaml'} no longer has the class {missing[0]}.")
+    path, names = folder / "data.yaml", {int(tile): str(tile) for tile in TILES}
+    # Ultralytics insists on a `val` with photos in it.
+    create_file(path, yaml.safe_dump({TRAIN: IMAGES, VAL: IMAGES, "names": names}, sort_keys=False))
+    if any((folder / VAL_IMAGES).glob("*.jpg")):
+        unsplit = re.compile(f"^{VAL}: {IMAGES}(?=\r?$)".encode(), re.MULTILINE)
+        if unsplit.search(text := path.read_bytes()):
+            replace_file(path, [unsplit.sub(f"{VAL}: {VAL_IMAGES}".encode(), text)])
+    classes = _from_yaml(path)
+    codes = understood(classes.names.values()) if classes else {}
+    numbers = {codes[name]: number for number, name in reversed(classes.names.items())} if classes else {}
+    if missing := [tile for tile in TILES if str(tile) not in numbers]:
+        raise InputError("bad_dataset", f"{path} no longer has the class {missing[0]}.")
     for photo in photos():
-        lines = (f"{numbers[box.tile]} {_centred(*box.xyxy)}\n" for box in photo.boxes)
-        create_file(folder / "labels" / "train" / f"{photo.image.stem}.txt", "".join(lines))
-
-
-def holds(folder: Path) -> bool:
-    return (folder / "data.yaml").exists()
-
-
-def read(folder: Path, split: str = "train") -> Iterator[Annotated]:
-    """A photo with no label file holds no tile."""
-    classes = _classes(folder / "data.yaml")
-    # Ultralytics' own layout, then the one that Roboflow exports.
-    for images, labels in ((f"images/{split}", f"labels/{split}"), (f"{split}/images", f"{split}/labels")):
-        for path in sorted(filter(is_photo, (folder / images).rglob("*"))):
-            file = (folder / labels / path.relative_to(folder / images)).with_suffix(".txt")
-            yield Annotated(path, tuple(_boxes(file, classes)) if file.exists() else ())
+        lines = (f"{numbers[str(box.tile)]} {_centred(*box.xyxy)}\n" for box in photo.boxes)
+        create_file(folder / "labels" / photo.image.parent.name / f"{photo.image.stem}.txt", "".join(lines))
 
 
 def _centred(x0: float, y0: float, x1: float, y1: float) -> str:
     return " ".join(f"{value:.6f}" for value in ((x0 + x1) / 2, (y0 + y1) / 2, x1 - x0, y1 - y0))
 
 
-def _classes(path: Path) -> dict[int, Meaning]:
+@dataclass(frozen=True)
+class _Classes:
+    """A file that names the classes, and what else it says."""
+
+    file: Path
+    names: dict[int, str]
+    has_key_points: bool = False
+    splits: dict[Path, str] = field(default_factory=dict)  # by folder of photos, or by photo less its suffix
+
+
+def is_class_list(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml", ".names") or path.name.lower() in _CLASS_LISTS
+
+
+def read(tree: Tree, wanted: Callable[[str], bool]) -> Iterator[Entry]:
+    """Only the labels of a `wanted` split are opened. A photo with no label file holds no tile."""
+    lists = _class_lists(tree)
+    outside = [
+        folder
+        for place in sorted({place for classes in lists.values() for place in classes.splits})
+        for folder in (place, _twin(place, "images", "labels"))
+        if not place.is_relative_to(tree.root) and folder.is_dir()
+    ]
+    files = list(dict.fromkeys([*tree.files, *(file for folder in outside for file in walk(folder))]))
+    photos = {path.with_suffix(""): path for path in files if is_picture(path)}
+    texts = (path for path in files if path.suffix.lower() == ".txt" and not is_class_list(path))
+    labels = {
+        _photo_of(path, tree.root, photos): path
+        for path in texts
+        if _holds_labels(path, tree, photos, bool(lists))
+    }
+    labelled = {stem.parent for stem in labels}
+    if not (labels or lists):
+        return
+    for stem in sorted(labels.keys() | photos.keys()):
+        label = labels.get(stem)
+        classes = next((lists[folder] for folder in (label or stem).parents if folder in lists), None)
+        classes = classes or (next(iter(lists.values())) if lists else None)
+        folders = stem.parent.parts[len(tree.root.parts) :]
+        listed = classes and next(filter(None, map(classes.splits.get, (stem, *stem.parents))), None)
+        split = listed or split_named(folders) or (UNLISTED if classes and classes.splits else "")
+        is_in_set = (
+            listed or stem.parent in labelled or (classes and split_named(folders) and "images" in folders)
+        )
+        if wanted(split) and (label or is_in_set):
+            photo = photos.get(stem) or stem.with_name(f"{stem.name}.jpg")
+            names = tuple(classes.names.values()) if classes else ()
+            shapes = _shapes(label, classes) if label else ()
+            yield Entry(label or photo, photo, shapes, None, _WHOLE, names, split)
+
+
+def read_ndjson(path: Path, text: str) -> Iterator[Entry]:
+    head, *records = (json.loads(line) for line in text.split("\n") if line.strip())
+    if head.get("type") != "dataset":
+        return
+    classes = _Classes(path, _numbered(head["class_names"]), head.get("task") == "pose")
+    for record in records:
+        rows = (row for some in record.get("annotations", {}).values() for row in some)
+        shapes, split = [_shape(row, classes) for row in rows], split_named([record.get("split", "")])
+        yield Entry(path, record["file"], shapes, None, _WHOLE, tuple(classes.names.values()), split)
+
+
+def _class_lists(tree: Tree) -> dict[Path, _Classes]:
+    """By the folder that each one serves."""
+    lists: dict[Path, _Classes] = {}
+    paths = [tree.chosen] if tree.chosen else list(filter(is_class_list, tree.files))
+    for path in sorted(paths, key=lambda path: (path.name != "data.yaml", path.suffix != ".yaml")):
+        if path.suffix.lower() in (".yaml", ".yml"):
+            classes = _from_yaml(path)
+        else:
+            lines = path.read_text("utf-8-sig", "replace").strip().splitlines()
+            classes = _Classes(path, dict(enumerate(line.strip() for line in lines)))
+        if classes and (first := lists.setdefault(path.parent, classes)).names != classes.names:
+            files = f"{tree.shown(first.file)} and {path.name}"
+            raise InputError(
+                "bad_dataset", f"{files} list different classes. Move one away, or name the other."
+            )
+    return lists
+
+
+def _from_yaml(path: Path) -> _Classes | None:
+    """Every value stays text, so that a class such as `no` is a name. Nothing in the file is run."""
     try:
-        names = yaml.safe_load(path.read_bytes())["names"]
-        numbered = {
-            int(number): name
-            for number, name in (names.items() if isinstance(names, dict) else enumerate(names))
-        }
-    except (yaml.YAMLError, KeyError, TypeError, ValueError) as error:
+        held = yaml.load(path.read_bytes(), yaml.BaseLoader)
+        if path.name != "data.yaml" and not (isinstance(held, dict) and "names" in held):
+            return None
+        splits: dict[Path, str] = {}
+        for split, key in ((TEST, TEST), (VAL, "valid"), (VAL, VAL), (TRAIN, TRAIN)):
+            places = held.get(key) or []
+            for place in [places] if isinstance(places, str) else places:
+                splits |= dict.fromkeys(_listed(path.parent, held.get("path", ""), place), split)
+        return _Classes(path, _numbered(held["names"]), "kpt_shape" in held, splits)
+    except (yaml.YAMLError, KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise InputError("bad_dataset", f"{path} must be YAML with a list of class `names`.") from error
-    return {number: meaning(name, path) for number, name in numbered.items()}
 
 
-def _boxes(path: Path, classes: dict[int, Meaning]) -> Iterator[Box]:
+def _numbered(names: Any) -> dict[int, str]:
+    if isinstance(names, str):
+        raise TypeError(names)
+    pairs = names.items() if isinstance(names, dict) else enumerate(names)
+    return {int(number): name.strip() for number, name in pairs}
+
+
+def _listed(folder: Path, base: str, entry: str) -> list[Path]:
+    """A split's folder, or the photos in its list file."""
+    place = _located(
+        folder, base, entry, lambda path: path.exists() or _twin(path, "images", "labels").is_dir()
+    )
+    if not (place and place.is_file()):
+        return [place] if place else []
+    lines = (line.strip() for line in place.read_text("utf-8-sig", "replace").splitlines())
+    photos = (_located(place.parent, "", line, _is_known) for line in lines if line)
+    return [photo.with_suffix("") for photo in photos if photo]
+
+
+def _is_known(photo: Path) -> bool:
+    return photo.is_file() or _twin(photo, "images", "labels").with_suffix(".txt").is_file()
+
+
+def _located(folder: Path, base: str, entry: str, exists: Callable[[Path], bool]) -> Path | None:
+    """Exports name paths from wherever they were made, so the longest ending that exists here is meant."""
+    whole = PureWindowsPath(base, entry)
+    parts = [part for part in whole.parts[bool(whole.anchor) :] if part != ".."]
+    endings = [parts[start:] for start in range(len(parts) or 1) if start == 0 or parts[start:] != ["images"]]
+    places = [*(folder.joinpath(*ending) for ending in endings), (folder / whole.as_posix()).resolve()]
+    return next(filter(exists, places), None)
+
+
+def _twin(path: Path, old: str, new: str) -> Path:
+    """Ultralytics' rule: the last `images` in a photo's path is `labels` in its label's."""
+    parts = path.parts
+    place = len(parts) - 1 - parts[::-1].index(old) if old in parts else None
+    return path if place is None else Path(*parts[:place], new, *parts[place + 1 :])
+
+
+def _photo_of(label: Path, root: Path, photos: dict[Path, Path]) -> Path:
+    """Less its suffix."""
+    stem = label.with_suffix("")
+    twin = _twin(stem.parent, "labels", "images") / stem.name
+    return twin if stem not in photos and (twin in photos or twin.is_relative_to(root)) else stem
+
+
+def _holds_labels(path: Path, tree: Tree, photos: dict[Path, Path], has_classes: bool) -> bool:
+    in_place = "labels" in path.parts[len(tree.root.parts) :] or path.parent.name.startswith("obj_")
+    if has_classes and (in_place or _photo_of(path, tree.root, photos) in photos):
+        return True
+    with path.open("rb") as file:
+        return bool(_LABEL_LINE.match(file.read(200)))
+
+
+def _shapes(path: Path, classes: _Classes | None) -> list[Shape]:
+    shapes = []
     for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
-        if not line.strip():
-            continue
         try:
-            name, *fractions = line.split()
-            kind, tile = classes[int(name)]
-            centre, extent = box = np.array(fractions, float).reshape(2, 2)
-            if not ((box >= -0.01) & (box <= 1.01)).all() or extent.min() < 0:
-                raise ValueError(line)
-        except (ValueError, KeyError) as error:
-            message = f"{path}, line {number}: expected a class of data.yaml and four fractions of 1."
+            shapes += [_shape(values, classes, f"line {number}")] if (values := line.split()) else []
+        except (ValueError, KeyError, OverflowError) as error:
+            listed = f" of {classes.file.name}" if classes else ""
+            message = (
+                f"{path}, line {number}: expected a class{listed} and four fractions of 1, or a polygon."
+            )
             raise InputError("bad_dataset", message) from error
-        yield Box(tuple(np.concatenate([centre - extent / 2, centre + extent / 2]).tolist()), tile, kind)
+    return shapes
+
+
+def _shape(values: Sequence[str | float], classes: _Classes | None, where: str = "") -> Shape:
+    """One number may follow a box or a polygon: a confidence from Ultralytics, or a track from CVAT."""
+    number, *rest = map(float, values)
+    if not number.is_integer():
+        raise ValueError(number)
+    name = classes.names[int(number)] if classes else str(int(number))
+    if len(rest) > 5 and not (classes and classes.has_key_points):
+        return Shape(name, around(rest[:-1:2], rest[1::2]), where=where)
+    x, y, width, height = rest[:4]
+    return Shape(name, (x - width / 2, y - height / 2, x + width / 2, y + height / 2), where=where)

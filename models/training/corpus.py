@@ -1,4 +1,4 @@
-"""Gathers and checks what a run learns from. Of a YOLO folder, only the `train` split is ever opened."""
+"""Gathers and checks what a run learns from. Only the `train` split is ever trained on."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from typing import Any, Literal
 import yaml
 from pydantic import NonNegativeFloat, TypeAdapter, ValidationError
 
-from sikwu.datasets.annotations import Annotated, agree, boxes_of, paired
+from sikwu.datasets.annotations import TRAIN, VAL, Annotated, agree, boxes_of, paired
 from sikwu.datasets.formats import read_labelled
 from sikwu.datasets.labels import Kind, Label
 from sikwu.datasets.render.art import Art, load_art
@@ -77,11 +77,14 @@ def gather(data: Path, helper: Models | None) -> Corpus:
 
 def gather_own(data: Path) -> tuple[Corpus, list[Annotated]]:
     """Someone's corrected labels, which are believed over any model, and the photos kept aside from them."""
-    annotated = _labelled(data)
-    aside = [one for one in annotated if _has_faces(one)][1::_KEPT_ASIDE]
-    if sum(map(_has_faces, annotated)) < _LEAST_PHOTOS:
+    photos = _labelled(data, held_out=True)
+    annotated = [one for one in photos if one.split in ("", TRAIN)]
+    val = [one for one in photos if one.split == VAL and _has_faces(one)]
+    aside = val or [one for one in annotated if _has_faces(one)][1::_KEPT_ASIDE]
+    if not any(map(_has_faces, annotated)) or sum(map(_has_faces, annotated + val)) < _LEAST_PHOTOS:
         raise InputError(
-            "bad_dataset", f"Fine-tuning needs at least {_LEAST_PHOTOS} photos with labelled tiles."
+            "bad_dataset",
+            f"Fine-tuning needs at least {_LEAST_PHOTOS} photos with labelled tiles, some in train.",
         )
     return Corpus([one for one in annotated if one not in aside], rehearsal_art()), aside
 
@@ -97,8 +100,8 @@ def accuracy(photos: list[Annotated], models: Models) -> Accuracy:
     return Accuracy(len(pairs), sum(box is not None for _, box in pairs), sum(agree(*pair) for pair in pairs))
 
 
-def _labelled(data: Path) -> list[Annotated]:
-    annotated = read_labelled(data / "boxes" if (data / "boxes").is_dir() else data)
+def _labelled(data: Path, held_out: bool = False) -> list[Annotated]:
+    annotated = read_labelled(data / "boxes" if (data / "boxes").is_dir() else data, held_out=held_out)
     if not any(map(_has_faces, annotated)):
         raise InputError("bad_dataset", f"No photo in {data} has a labelled tile.")
     return annotated

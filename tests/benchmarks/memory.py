@@ -11,7 +11,7 @@ from perception import real_hands, report
 from unseen import unseen_art
 
 from sikwu.datasets.evaluate import Outcome
-from sikwu.datasets.formats import yolo
+from sikwu.datasets.formats import read_split
 from sikwu.datasets.labels import Kind
 from sikwu.scoring import InputError
 from sikwu.scoring.core.tiles import TILE_BY_CODE, TILES
@@ -68,7 +68,7 @@ def strange(data, models):
 @cache
 def val_set(data, series):
     """The first example of each face in the even photos, and the odd photos."""
-    photos = [one.loaded() for one in yolo.read(data / "boxes", "val") if one.image.stem.startswith(series)]
+    photos = [one.loaded() for one in read_split(data / "boxes", "val") if one.image.stem.startswith(series)]
     faces = [(one.pixels, [label for label in one.labels if label.kind is Kind.FACE]) for one in photos]
     faces, examples = [one for one in faces if one[1]], {}
     for pixels, labels in faces[::2]:

@@ -17,7 +17,7 @@ from unseen import gathered, unseen_art
 
 from sikwu.datasets.annotations import agree, boxes_of, paired
 from sikwu.datasets.evaluate import Outcome, read_index
-from sikwu.datasets.formats import yolo
+from sikwu.datasets.formats import read_split
 from sikwu.datasets.labels import Kind
 from sikwu.scoring.core.tiles import BONUS_TILES
 from sikwu.vision import read
@@ -107,7 +107,7 @@ def covered(data, models):
 
 def val(data, models):
     """What `sikwu label` writes, against the labels; and the reader alone, on each label's own box."""
-    for one in yolo.read(data / "boxes", "val"):
+    for one in read_split(data / "boxes", "val"):
         series, photo = one.image.stem.split("-")[0], one.loaded()
         pairs = paired(one.boxes, labelled(one.image.read_bytes(), models))
         readings = models.run(
@@ -132,7 +132,7 @@ def ordinary(data, models):
 
 def close_ups(data, models):
     """Each val photo's largest tile, enlarged to a share of the frame: among its neighbours, and alone."""
-    for number, one in enumerate(yolo.read(data / "boxes", "val")):
+    for number, one in enumerate(read_split(data / "boxes", "val")):
         photo, rng = one.loaded(), np.random.default_rng(number)
         faces = [label for label in photo.labels if label.kind is Kind.FACE]
         if not faces:

@@ -1,10 +1,13 @@
 import json
+from functools import partial
 from math import inf, nan
 
 import pytest
 
-from sikwu.datasets.formats import read_labelled
+from sikwu.datasets import formats
 from sikwu.scoring import InputError
+
+read_labelled = partial(formats.read_labelled, need_photos=False)
 
 
 def coco(folder, box, name="a.jpg", side=100):

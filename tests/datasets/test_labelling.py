@@ -13,7 +13,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from sikwu.datasets.annotations import boxes_of
-from sikwu.datasets.batch.run import Batch, label_folder
+from sikwu.datasets.batch.run import Batch, label_batch
 from sikwu.datasets.batch.workers import outcomes
 from sikwu.datasets.formats import FORMATS, read_labelled
 from sikwu.scoring import InputError, house_rules
@@ -60,7 +60,7 @@ def labelled(photos, tmp_path_factory):
 
 
 def label(folder, out, label_format="yolo", **options):
-    return label_folder(Batch(folder, out, label_format, **options), lambda done, total: None)
+    return label_batch(Batch([folder], out, label_format, **options), lambda done, total: None)
 
 
 def contents(folder):
@@ -145,7 +145,7 @@ def test_label_studio_validates_its_tasks(labelled, needs):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_reads_back_and_carries_no_location(labelled, name):
-    for photo in read_labelled(labelled[name]):
+    for photo in read_labelled(labelled[name], held_out=True):
         assert_fits(photo.image, [(str(box.tile), box.in_pixels((800, 600))) for box in photo.boxes])
         assert SECRET not in photo.image.read_bytes()
 
@@ -163,7 +163,10 @@ def test_a_second_run_adds_what_is_new_and_keeps_every_edit(tmp_path, name):
     shutil.copy(SAMPLE, tmp_path / "a.jpg")
     os.utime(tmp_path / "b.jpg", (0, 0))
     summary = label(tmp_path, out, name)
-    reds = {one.image.name: sum(str(box.tile) == "7z" for box in one.boxes) for one in read_labelled(out)}
+    reds = {
+        one.image.name: sum(str(box.tile) == "7z" for box in one.boxes)
+        for one in read_labelled(out, held_out=True)
+    }
     assert (summary.labelled, summary.earlier, reds) == (1, 1, {"a.jpg": 3, "b.jpg": 0})
 
 
@@ -183,7 +186,7 @@ def test_disagreements_and_hands_are_listed(photos, labelled, tmp_path):
     comparison = label(photos, tmp_path / "out", compare=theirs, hands="csv").comparison
     assert (comparison.compared, len(comparison.disagreements)) == (5, 3)
     report = (tmp_path / "out" / "report.html").read_text("utf-8")
-    assert "<td>8f<td>" in report
+    assert "<td>8f Winter 冬<td>" in report
     assert (report.count("<figure>"), "http:" in report) == (5, False)
     with (tmp_path / "out" / "hands.csv").open(encoding="utf-8-sig") as listing:
         rows = {row["source"]: (row["hand"], row["total"]) for row in csv.DictReader(listing)}
@@ -204,8 +207,8 @@ def test_a_killed_run_resumes_and_a_broken_file_is_named(tmp_path, offline):
     done = subprocess.run(command, env=offline, capture_output=True, text=True)
     assert done.returncode == 1, done.stderr
     assert "broken.jpg': The photo is damaged" in done.stdout
-    assert sorted(one.image for one in read_labelled(out)) == sorted(out.glob("images/*"))
-    assert len(read_labelled(out)) == 40
+    assert sorted(one.image for one in read_labelled(out, held_out=True)) == sorted(out.glob("images/*"))
+    assert len(read_labelled(out, held_out=True)) == 40
 
 
 ODD_NAMES = {
@@ -230,7 +233,7 @@ def test_any_file_name_is_labelled_once(tmp_path, bare_table, name):
     before = (out / "hands.csv").read_bytes()
     again = label(tmp_path, out, name, hands="csv", compare=out)
     assert (again.labelled, again.failed, again.comparison.compared) == (0, [], len(ODD_NAMES))
-    assert {one.image.name for one in read_labelled(out)} == set(ODD_NAMES.values())
+    assert {one.image.name for one in read_labelled(out, held_out=True)} == set(ODD_NAMES.values())
     assert (out / "hands.csv").read_bytes() == before
 
 
@@ -297,11 +300,11 @@ def test_a_crash_fails_only_its_own_job():
 
 def test_a_folder_that_is_not_this_runs_is_refused(photos, labelled, tmp_path):
     later = shutil.copytree(labelled["yolo"], tmp_path / "later")
-    sqlite3.connect(later / ".sikwu" / "ledger.sqlite").execute("PRAGMA user_version = 2").connection.close()
+    sqlite3.connect(later / ".sikwu" / "ledger.sqlite").execute("PRAGMA user_version = 3").connection.close()
     for out, cause in (
         (photos / "images", "other files"),
         (labelled["coco"], "coco labels"),
-        (later, "format 2"),
+        (later, "format 3"),
     ):
         with pytest.raises(InputError, match=cause):
             label(photos, out)

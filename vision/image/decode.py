@@ -5,9 +5,11 @@ import math
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
@@ -31,12 +33,39 @@ _TURNS = {  # what each EXIF orientation needs
     8: Image.Transpose.ROTATE_90,
 }
 _SIDEWAYS = [_TURNS[orientation] for orientation in (5, 6, 7, 8)]
+_HEAD_BYTES = 2**18  # hold a photo's size and orientation
 _LARGE_PIXELS, _one_large_at_a_time = 16_000_000, threading.Lock()
 
 pillow_heif.register_heif_opener()
 # Pillow's own guard would warn at 108 MP and refuse 200 MP, both of which phones send.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # complaints about odd EXIF
+
+
+class StoredShape(NamedTuple):
+    width: int
+    height: int
+    orientation: int  # as EXIF numbers them
+
+    @property
+    def upright_size(self) -> tuple[int, int]:
+        return (self.height, self.width) if self.orientation > 4 else (self.width, self.height)
+
+
+def use_one_thread() -> None:
+    """For a process that shares the cores with others like it."""
+    cv2.setNumThreads(1)
+    pillow_heif.options.DECODE_THREADS = 1
+
+
+def stored_shape(path: Path) -> StoredShape | None:
+    """Without decoding it. None if it is missing or no photo."""
+    for most in (_HEAD_BYTES, None):
+        with suppress(OSError, InputError), path.open("rb") as file, opened(file.read(most)) as image:
+            orientations = {turn: number for number, turn in _TURNS.items()}
+            turn = turn_needed(image)
+            return StoredShape(*image.size, 1 if turn is None else orientations[turn])
+    return None
 
 
 def is_photo(path: Path) -> bool:
@@ -48,6 +77,19 @@ def decode(data: bytes, long_side: int = WORKING_SIDE) -> Photo:
     """Decodes at the cheapest reduction that keeps the longer side at least `long_side`."""
     image, width, height = upright(data, long_side)
     return Photo(np.asarray(image), width, height)
+
+
+def decoded_image(image: Image.Image, long_side: int) -> Photo:
+    """`decode`, for an image that is someone else's and so must stay as it is."""
+    if image.width * image.height > MAX_PIXELS:
+        raise _too_large()
+    try:
+        image.getpixel((0, 0))
+        turn, reduced = turn_needed(image), _as_rgb(image, max(max(image.size) // long_side, 1))
+        pixels = np.asarray(reduced if turn is None else reduced.transpose(turn))
+    except Exception as error:  # each codec reports damage with its own exception types
+        raise InputError("damaged_photo", "The Pillow image is empty, closed or damaged.") from error
+    return Photo(pixels, *(image.size[::-1] if turn in _SIDEWAYS else image.size))
 
 
 def upright(data: bytes, long_side: int) -> tuple[Image.Image, int, int]:

@@ -1,12 +1,16 @@
-"""Marks a reading on its photo."""
+"""Draws pictures for people: a reading on its photo, a tile memory, and a table of confusions."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
 from sikwu.scoring import InputError
+from sikwu.vision.arrays import Pixels
 from sikwu.vision.image.crops import crop_from_jpeg
 from sikwu.vision.image.decode import decode
 from sikwu.vision.manifest import CROP_SIDE
@@ -24,6 +28,13 @@ _COLOURS = {
     Role.IGNORED: (105, 105, 105),
 }
 _LETTERS = {Role.CONCEALED: "{}", Role.MELD: "[{}]", Role.BONUS: "{}", Role.IGNORED: "-{}"}
+
+
+def quick_jpeg(pixels: Pixels, quality: int = 75) -> bytes:
+    _, encoded = cv2.imencode(
+        ".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality]
+    )
+    return encoded.tobytes()
 
 
 def save_marked(data: bytes, reading: Reading, path: Path) -> None:
@@ -45,12 +56,65 @@ def save_sheet(examples: list[Example], path: Path) -> None:
     _save(Image.fromarray(sheet), path)
 
 
-def _save(picture: Image.Image, path: Path) -> None:
-    """Replaces an earlier marked picture at `path`, but never any other file, which may be the photo."""
+def save_boxes(data: bytes, boxes: Iterable[tuple[Sequence[float], str]], path: Path) -> None:
+    """Each box is in fractions of the photo, and has its text."""
+    photo = decode(data, _SIDE)
+    canvas = _canvas(photo.pixels, _SIDE / max(photo.pixels.shape))
+    for xyxy, text in boxes:
+        _mark(canvas, np.multiply(xyxy, canvas.shape[1::-1] * 2).tolist(), text, _COLOURS[Role.MELD], 3)
+    _save(Image.fromarray(canvas), path)
+
+
+def save_confusions(counts: NDArray[Any], names: Sequence[str], path: Path) -> None:
+    """A row for each true class. A cell is shaded by its share of the row: blue if right, and red if not."""
+    shown = np.flatnonzero(counts.any(0) | counts.any(1)).tolist()
+    cell, edge = 34, 64
+    side = edge + cell * max(len(shown), 10) + 8
+    sheet = np.full((side, side, 3), 255, np.uint8)
+
+    def write(text: str, x: int, y: int, ink: int = 0, scale: float = 0.4) -> None:
+        (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, 1)
+        cv2.putText(
+            sheet,
+            text,
+            (x - width // 2, y + height // 2),
+            cv2.FONT_HERSHEY_SIMPLEX,
+            scale,
+            (ink,) * 3,
+            1,
+            cv2.LINE_AA,
+        )
+
+    write("Rows: the label. Columns: what was read.", side // 2, 18, scale=0.55)
+    for down, row in enumerate(shown):
+        y = edge + cell * down
+        write(names[row], edge - 22, y + cell // 2)
+        write(names[row], y + cell // 2, edge - 12)
+        for across, column in enumerate(shown):
+            x, count = edge + cell * across, int(counts[row, column])
+            depth = 0.2 + 0.8 * count / counts[row].sum() if count else 0.04
+            full = np.array((0, 70, 170) if row == column or not count else (200, 20, 20))
+            sheet[y + 1 : y + cell, x + 1 : x + cell] = 255 + (full - 255) * depth
+            if count:
+                write(
+                    str(count) if count < 10**4 else f"{count // 1000}k",
+                    x + cell // 2,
+                    y + cell // 2,
+                    255 if depth > 0.55 else 0,
+                )
+    _save(Image.fromarray(sheet), path)
+
+
+def check_place(path: Path) -> None:
+    """An earlier picture of sikwu's may be replaced, but never any other file, which may be the photo."""
     if path.suffix.lower() not in _FORMATS:
-        raise InputError("bad_output", f"The marked picture's name must end in {', '.join(_FORMATS)}.")
+        raise InputError("bad_output", f"The picture's name must end in {', '.join(_FORMATS)}.")
     if path.exists() and _SIGNATURE.encode() not in path.read_bytes():
         raise InputError("bad_output", f"{path} already exists. Choose another name.")
+
+
+def _save(picture: Image.Image, path: Path) -> None:
+    check_place(path)
     exif = Image.Exif()
     exif[ExifTags.Base.Software] = _SIGNATURE
     picture.save(path, quality=90, exif=exif)
@@ -58,21 +122,29 @@ def _save(picture: Image.Image, path: Path) -> None:
 
 def marked(data: bytes, reading: Reading) -> Image.Image:
     """A new upright image with none of the photo's metadata. Doubted tiles carry a question mark."""
+    pixels = decode(data, _SIDE).pixels
+    canvas = _canvas(pixels, _SIDE / max(pixels.shape))
     scale = _SIDE / max(reading.width, reading.height)
-    size = (max(round(reading.width * scale), 1), max(round(reading.height * scale), 1))
-    canvas = cv2.resize(
-        decode(data, _SIDE).pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
-    )
     doubted = {place for doubt in reading.doubts for place in doubt.tiles}
     for place, tile in sorted(enumerate(reading.tiles), key=lambda entry: entry[1].role is not Role.IGNORED):
-        x0, y0, x1, y1 = (round(value * scale) for value in tile.box)
         text = _LETTERS[tile.role].format(tile.tile) + "?" * (place in doubted)
-        font_scale = float(np.clip((x1 - x0) / 110, 0.45, 1.1))
-        (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, font_scale, 2)
-        base = max(y0, height + 6)
-        cv2.rectangle(canvas, (x0, y0), (x1, y1), _COLOURS[tile.role], 1 if tile.role is Role.IGNORED else 3)
-        cv2.rectangle(canvas, (x0, base - height - 6), (x0 + width + 4, base), _COLOURS[tile.role], -1)
-        cv2.putText(
-            canvas, text, (x0 + 2, base - 5), cv2.FONT_HERSHEY_SIMPLEX, font_scale, (255, 255, 255), 2
-        )
+        thickness = 1 if tile.role is Role.IGNORED else 3
+        _mark(canvas, [value * scale for value in tile.box], text, _COLOURS[tile.role], thickness)
     return Image.fromarray(canvas)
+
+
+def _canvas(pixels: Pixels, scale: float) -> Pixels:
+    size = (max(round(pixels.shape[1] * scale), 1), max(round(pixels.shape[0] * scale), 1))
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+
+
+def _mark(
+    canvas: Pixels, box: Sequence[float], text: str, colour: tuple[int, int, int], thickness: int
+) -> None:
+    x0, y0, x1, y1 = map(round, box)
+    font_scale = float(np.clip((x1 - x0) / 110, 0.45, 1.1))
+    (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, font_scale, 2)
+    base = max(y0, height + 6)
+    cv2.rectangle(canvas, (x0, y0), (x1, y1), colour, thickness)
+    cv2.rectangle(canvas, (x0, base - height - 6), (x0 + width + 4, base), colour, -1)
+    cv2.putText(canvas, text, (x0 + 2, base - 5), cv2.FONT_HERSHEY_SIMPLEX, font_scale, (255, 255, 255), 2)

@@ -81,7 +81,7 @@ def look(pixels: Pixels, long_side: float) -> Asking[Boxes]:
     output = output[np.argsort(-output[:, 4:].max(1), kind="stable")]
     scores = output[:, 4:].max(1)
     xyxy = np.hstack([output[:, :2] - output[:, 2:4] / 2, output[:, :2] + output[:, 2:4] / 2])
-    kept = _suppressed(xyxy)
+    kept = suppressed(xyxy)
     # Several places vote for each tile, and their mean is steadier than the winner alone.
     votes = (overlaps(xyxy[kept], xyxy) > _SAME_BOX) * scores
     merged = votes @ xyxy / votes.sum(1, keepdims=True)
@@ -91,7 +91,7 @@ def look(pixels: Pixels, long_side: float) -> Asking[Boxes]:
     return Boxes(placed[sound], face_up, face_down, long_side / full.max())
 
 
-def _suppressed(xyxy: Floats) -> NDArray[np.intp]:
+def suppressed(xyxy: Floats) -> NDArray[np.intp]:
     """Non-maximum suppression of boxes that are sorted strongest first."""
     left, kept = np.arange(len(xyxy)), list[int]()
     while len(left) and len(kept) < MAX_TILES:

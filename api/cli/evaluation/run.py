@@ -1,0 +1,47 @@
+"""`sikwu evaluate`: measures the hands that a folder lists, the boxes that it labels, or both."""
+
+import json
+import os
+from dataclasses import asdict
+from functools import partial
+
+from sikwu.api.cli.evaluation.boxes import grade_boxes
+from sikwu.api.cli.evaluation.hands import grade_hands
+from sikwu.api.cli.evaluation.job import UNREVIEWED, Evaluation, Result
+from sikwu.api.cli.terminal import Console, say
+from sikwu.datasets.evaluate import INDEX
+from sikwu.datasets.formats import NO_LABELS
+from sikwu.scoring import InputError
+
+
+def run_evaluation(job: Evaluation, as_json: bool) -> None:
+    job.eyes.checked()
+    results = _results(job)
+    if as_json:
+        facts = {key: value for result in results for key, value in result.facts.items()}
+        print(json.dumps(facts, indent=2, default=asdict))
+        return
+    for part in (part for result in results for part in result.shown):
+        say(part) if isinstance(part, str) else Console().print(part)
+
+
+def _results(job: Evaluation) -> list[Result]:
+    """Of a folder with both hands and boxes, only one may have been reviewed."""
+    if job.labels.suffix.lower() == ".jsonl":
+        return [grade_hands(job.labels, job)]
+    has_hands, results, refusals = os.path.isfile(job.labels / INDEX) and not job.split, [], []  # noqa: PTH113
+    for measure in (partial(grade_hands, job.labels / INDEX), grade_boxes) if has_hands else (grade_boxes,):
+        try:
+            results.append(measure(job))
+        except InputError as error:
+            if error.code == UNREVIEWED:
+                refusals.append(error)
+            elif error.code != NO_LABELS:
+                raise
+            elif not has_hands:
+                raise InputError(error.code, f"{error.message} It has no {INDEX} either.") from error
+    if not results:
+        raise refusals[0]
+    for refusal in refusals:
+        say(f"sikwu: Left out: {refusal}", stderr=True)
+    return results

@@ -1,0 +1,65 @@
+"""What a label file says of one photo, in the file's own names and units."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from sikwu.datasets.annotations import TEST, TRAIN, VAL, Standing
+
+Corners = tuple[float, float, float, float]
+
+_SPLITS = {TRAIN: "train|training", VAL: "val|valid|validation|validate", TEST: "test|testing"}
+_SPLIT = re.compile(
+    "(?:obj_|instances_)?(?:{})(?:_data|[0-9]*)".format(
+        "|".join(f"(?P<{split}>{words})" for split, words in _SPLITS.items())
+    )
+)
+
+
+class Shape(NamedTuple):
+    name: str | None  # None if it has no class, or is a point or a line
+    xyxy: Corners
+    crowd: bool = False  # it holds many tiles
+    where: str = ""  # in its file
+
+
+@dataclass(frozen=True)
+class Entry:
+    file: Path
+    photo: str | Path  # as the file names it, or its place if the format settles that
+    shapes: Sequence[Shape]
+    size: tuple[float, float] | None  # in pixels
+    units: tuple[float, float] | None = None  # the photo's size in the shapes' units, if not pixels
+    classes: Sequence[str] = field(default=(), compare=False)  # all that the file declares, used or not
+    split: str = ""
+    standing: Standing = Standing.UNSTATED
+    embedded: str | None = None  # the photo itself, in base64
+
+
+def split_named(names: Iterable[str]) -> str:
+    """The split that the last of these folders or subsets to name one names."""
+    found = [one.lastgroup for name in names if (one := _SPLIT.fullmatch(name.lower()))]
+    return found[-1] or "" if found else ""
+
+
+def around(xs: Sequence[float], ys: Sequence[float]) -> Corners:
+    spoilt = 0 * (sum(xs) + sum(ys))  # `min` may pass over a NaN
+    return min(xs) + spoilt, min(ys), max(xs), max(ys)
+
+
+def turned(xyxy: Corners, degrees: float, pivot: complex | None = None) -> Corners:
+    """The box round a rectangle that is turned clockwise about `pivot`, or else about its centre."""
+    if not degrees:
+        return xyxy
+    x0, y0, x1, y1 = xyxy
+    pivot = complex(x0 + x1, y0 + y1) / 2 if pivot is None else pivot
+    turn = complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+    points = [pivot + (complex(x, y) - pivot) * turn for x in (x0, x1) for y in (y0, y1)]
+    return around([point.real for point in points], [point.imag for point in points])
+
+
+def from_size(x: float, y: float, width: float, height: float) -> Corners:
+    return float(x), float(y), float(x) + float(width), float(y) + float(height)

@@ -1,0 +1,48 @@
+"""Pascal VOC, and the XML that CVAT calls LabelMe: a file for each photo, in pixels."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path, PureWindowsPath
+from xml.etree.ElementTree import Element
+
+from sikwu.datasets.formats.entries import Entry, Shape, around, split_named, turned
+
+
+def read(path: Path, root: Element) -> Iterator[Entry]:
+    if root.tag != "annotation":
+        return
+    width, height = (
+        float(root.findtext(f"size/{side}") or root.findtext(f"imagesize/{count}") or 0)
+        for side, count in (("width", "ncols"), ("height", "nrows"))
+    )
+    # Files are often renamed with their photos, which leaves the name inside them stale.
+    named = PureWindowsPath(root.findtext("filename", "").strip())
+    photo = str(named) if named.stem == path.stem else f"{path.stem}{named.suffix or '.jpg'}"
+    shapes = [_shape(one) for one in root.iterfind("object") if one.findtext("deleted", "0").strip() != "1"]
+    lists = path.parent.parent / "ImageSets" / "Main"
+    split = _splits(lists, lists.stat().st_mtime_ns).get(path.stem, "") if lists.is_dir() else ""
+    yield Entry(path, photo, shapes, (width, height) if width and height else None, split=split)
+
+
+def _shape(element: Element) -> Shape:
+    name = element.findtext("name", "").strip() or None
+    if points := element.findall("polygon/pt"):
+        return Shape(name, around(*([float(point.findtext(axis, "")) for point in points] for axis in "xy")))
+    box = element.find("bndbox")
+    box = element.find("segm/box") if box is None else box
+    if box is None:
+        raise ValueError(f"the object {name} has no bndbox")
+    x0, y0, x1, y1 = (float(box.findtext(edge, "")) for edge in ("xmin", "ymin", "xmax", "ymax"))
+    degrees = float(element.findtext("attributes/attribute[name='rotation']/value") or 0)
+    return Shape(name, turned((x0, y0, x1, y1), degrees))
+
+
+@lru_cache(4)
+def _splits(lists: Path, changed: int) -> dict[str, str]:
+    named = ((path, split_named([path.stem])) for path in sorted(lists.glob("*.txt")))
+    return {
+        PureWindowsPath(line.strip()).name: split
+        for path, split in named
+        if split
+        for line in path.read_text("utf-8-sig", "replace").splitlines()
+    }

@@ -1,0 +1,170 @@
+"""`sikwu label` and `sikwu evaluate`, as a person runs them."""
+
+import json
+import re
+import shutil
+from urllib.parse import unquote
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from sikwu.datasets.batch.ledger import model_labels
+from sikwu.datasets.formats import read_labelled
+from sikwu.vision.runtime import SHIPPED
+
+SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
+ONE = ("--workers", "1")
+
+
+def test_the_sample_exports_find_no_disagreement(shared, sikwu):
+    folder = shared / "faults" / "labels"
+    cases = [case for case in folder.iterdir() if case.name != "photo"]
+    assert len(cases) == 8
+    for case in cases:
+        printed = sikwu("label", folder / "photo", "--out", "out", "--compare", case, *ONE).stdout
+        assert "Compared 1 of 1 photos.\n0 boxes disagree" in printed, case.name
+
+
+def test_a_roboflow_zip_with_unclear_names_is_compared_and_evaluated_once_mapped(tmp_path, sikwu):
+    shutil.copy(SAMPLE, tmp_path / "IMG 1.jpg")
+    sikwu("label", "IMG 1.jpg", "--out", "ours", *ONE)
+    stem, names = "IMG-1_jpg.rf." + "a1" * 16, [f"{rank}{suit}" for suit in "CDB" for rank in range(1, 10)]
+    names += [
+        "EW",
+        "SW",
+        "WW",
+        "NW",
+        "WD",
+        "GD",
+        "dragon_3",
+        *(f"{rank}{kind}" for kind in "FS" for rank in range(1, 5)),
+    ]
+    for part in ("images", "labels"):
+        (tmp_path / "set" / "valid" / part).mkdir(parents=True)
+    shutil.copy(SAMPLE, tmp_path / "set" / "valid" / "images" / f"{stem}.jpg")
+    lines = (tmp_path / "ours" / "labels" / "train" / "IMG 1.txt").read_text().splitlines()
+    (tmp_path / "set" / "valid" / "labels" / f"{stem}.txt").write_text("\n".join(lines[1:]))
+    (tmp_path / "set" / "data.yaml").write_text(f"val: ../valid/images\nnames: {names}")
+    shutil.make_archive(tmp_path / "set", "zip", tmp_path / "set")
+    refused, mapping = sikwu("evaluate", "set.zip"), tmp_path / "set.zip.classes.yaml"
+    assert (refused.returncode, "'dragon_3'" in refused.stderr, mapping.name in refused.stderr) == (
+        2,
+        True,
+        True,
+    )
+    mapping.write_text(mapping.read_text().replace('"dragon_3": ', '"dragon_3": red'))
+    assert "1 boxes disagree" in sikwu("label", "IMG 1.jpg", "--out", "ours", "--compare", "set.zip").stdout
+    assert 'href="../set.zip"' in (tmp_path / "ours" / "report.html").read_text("utf-8")
+    measured = json.loads(sikwu("evaluate", "set.zip", "--json", "--failures", "failed", *ONE).stdout)
+    assert (measured["recall"], measured["precision"]) == (1, (len(lines) - 1) / len(lines))
+    assert [(one["label"], one["count"]) for one in measured["confusions"]] == [("none", 1)]
+    assert [path.name for path in (tmp_path / "failed").iterdir()] == [f"{stem}.jpg.marked.jpg"]
+
+
+def test_evaluate_agrees_with_pycocotools_on_real_labels(shared, tmp_path, sikwu, coco_scores):
+    boxes, folder = shared / "data" / "boxes", tmp_path / "set"
+    for part in ("images", "labels"):
+        (folder / part).mkdir(parents=True)
+    shutil.copy(boxes / "data.yaml", folder)
+    for label in sorted((boxes / "labels" / "val").iterdir())[::5]:
+        faces = [line for line in label.read_text().splitlines() if int(line.split()[0]) < 42]
+        (folder / "labels" / label.name).write_text("\n".join(faces))
+        shutil.copy(boxes / "images" / "val" / f"{label.stem}.jpg", folder / "images")
+    measured = json.loads(sikwu("evaluate", folder, "--json").stdout)
+    sikwu("label", folder / "images", "--out", "out", "--format", "coco")
+    photos, found = read_labelled(folder), model_labels(tmp_path / "out")
+    theirs = coco_scores([one.boxes for one in photos], [found[one.image.stem] for one in photos])
+    assert (measured["map50"], measured["map50_95"]) == pytest.approx(theirs, abs=0.005)
+    assert 0.3 < measured["map50_95"] < measured["map50"]
+    assert Image.open(tmp_path / "confusions.png").width > 1000
+
+
+@pytest.mark.parametrize("label_format", ["yolo", "label-studio"])
+def test_the_model_is_not_graded_against_itself(tmp_path, sikwu, label_format):
+    sikwu("label", SAMPLE, "--out", "out", "--format", label_format, "--hands", "jsonl", *ONE)
+    shutil.copytree(
+        tmp_path / "out", tmp_path / "bare", ignore=shutil.ignore_patterns(".sikwu", "hands.jsonl")
+    )
+    for folder in ("out", "bare"):
+        refused = sikwu("evaluate", folder, *ONE)
+        assert (refused.returncode, refused.stdout, "own output" in refused.stderr) == (2, "", True)
+    assert re.search(r"all +1 +\d+ +\d+ +1.000 +1.000", sikwu("evaluate", "bare", "--reviewed", *ONE).stdout)
+    index = tmp_path / "out" / "hands.jsonl"
+    index.write_text(index.read_text().replace("2f", "3f", 1))
+    corrected = sikwu("evaluate", "out", "--json", *ONE)
+    assert json.loads(corrected.stdout)["totals"]["all"]["tiles_exact"] == 0
+    assert "map50" not in corrected.stdout
+    assert "Left out" in corrected.stderr
+
+
+def test_a_video_gives_each_scene_once(tmp_path, sikwu):
+    table, rng = cv2.resize(cv2.imread(str(SAMPLE)), (800, 600)), np.random.default_rng(0)
+    swapped = table.copy()
+    swapped[385:455, 515:565] = table[385:455, 570:620]  # one tile
+    video = cv2.VideoWriter(str(tmp_path / "my clip.MP4"), cv2.VideoWriter_fourcc(*"mp4v"), 10, (760, 560))
+    for scene in (table, swapped, table[::-1, ::-1], table):
+        for _ in range(12):  # held in the hand
+            shake = cv2.getRotationMatrix2D((400, 300), rng.normal(0, 0.5), 1)
+            shake[:, 2] += rng.normal(-20, 4, 2)
+            video.write(
+                cv2.convertScaleAbs(
+                    cv2.warpAffine(scene, shake, (760, 560), borderMode=cv2.BORDER_REPLICATE),
+                    alpha=rng.uniform(0.9, 1),
+                )
+            )
+    video.release()
+    (tmp_path / "broken.mov").write_bytes(b"no video")
+    done = sikwu("label", "my clip.MP4", "broken.mov", "--out", "out", *ONE)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "Took 3 distinct frames from 'my clip.MP4'" in done.stdout
+    assert "'broken.mov': The video is damaged" in done.stdout
+    photos = read_labelled(tmp_path / "out", held_out=True)
+    assert [len(photo.boxes) >= 15 for photo in photos] == [True] * 3
+    assert sikwu("label", "my clip.MP4", "--out", "out").stdout.startswith("0 labelled, 3 done before")
+
+
+def test_similar_photos_stay_on_one_side_of_the_split_run_after_run(hands, tmp_path, sikwu):
+    originals = sorted(hands.glob("lime-*"))[:10]
+    (tmp_path / "photos").mkdir()
+
+    def add(ending, change):
+        for path in originals:
+            change(Image.open(path)).save(tmp_path / "photos" / f"{path.stem}_{ending}.jpg")
+
+    def sides():
+        photos = read_labelled(tmp_path / "out", held_out=True)
+        assert all(photo.file.parent.name == photo.split for photo in photos)
+        return {(photo.image.stem.partition("_")[0], photo.split) for photo in photos}
+
+    add("a", lambda image: image)
+    add("b", lambda image: image.point(lambda value: value * 0.8))
+    assert "16 photos are in train, and 4 in val." in sikwu("label", "photos", "--out", "out").stdout
+    first = sides()
+    assert len(first) == len(originals)
+    add("c", lambda image: image.crop((5, 5, *image.size)))
+    assert "24 photos are in train, and 6 in val." in sikwu("label", "photos", "--out", "out").stdout
+    assert sides() == first
+
+
+@pytest.mark.parametrize("label_format", ["yolo", "labelme"])
+def test_the_report_links_to_files_and_shows_corrections(tmp_path, sikwu, label_format):
+    shutil.copy(SAMPLE, tmp_path / "a & b.jpg")
+    command = ("label", "a & b.jpg", "--out", "out", "--format", label_format, *ONE)
+    sikwu(*command)
+    (before,) = read_labelled(tmp_path / "out")
+    edit = ("\n33 ", "\n41 ") if label_format == "yolo" else ('"7z"', '"8f"')
+    before.file.write_text(("\n" + before.file.read_text()).replace(*edit, 1))
+    sikwu(*command)
+    report = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "7z Red Dragon 中: 2<" in report
+    assert "8f Winter 冬: 1<" in report
+    assert re.search(
+        r'id="class-8f">[^<]*</h3><div class="sheet"><div><a [^>]*><img class="corrected"', report
+    )
+    links = [tmp_path / "out" / unquote(link) for link in re.findall(r'<a href="([^#"]+)"', report)]
+    assert set(links) == {before.image, before.file}
+    assert len(links) == 2 * (len(before.boxes) + 1)
+    before.file.write_text("41 oops")
+    assert "not yours" in sikwu(*command).stderr

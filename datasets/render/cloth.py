@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from sikwu.datasets.labels import Kind, Label, corners_of
 from sikwu.datasets.render.art import LATIN, OTHER_NAMES, PROSE, Art
@@ -57,17 +58,23 @@ def add_keys(canvas: Pixels, tile_width: float, art: Art, rng: Generator) -> lis
     area = canvas[y0 : y0 + pitch[1] * rng.integers(2, 7), x0 : x0 + pitch[0] * rng.integers(2, 9)]
     colour = pick(((32, 32, 36), (32, 32, 36), (228, 228, 232), np.add(any_colour(rng), 255) / 2), rng)
     area[:] = np.multiply(colour, rng.uniform(0.3, 1.1)).clip(0, 255)
-    shading = np.linspace(rng.uniform(0.8, 1.1), rng.uniform(0.8, 1.1), height)[:, None, None] * np.ones(
-        (width, 1)
-    )
-    icons, boxes = art.pictures.get("things") if rng.random() < 0.5 else None, []
+    if rng.random() < 0.35:
+        area[:] = 255
+    shades = rng.uniform(0.7, 1.15, (rng.integers(2, 6), rng.integers(1, 4)))  # several make it glossy
+    shading, outline = cv2.resize(shades, (width, height))[..., None], _rounded(width, height, rng)
+    icons, boxes = art.pictures.get("things") if rng.random() < 0.6 else None, []
     for line, column in np.ndindex(len(area) // pitch[1], area.shape[1] // pitch[0]):
         x, y = pitch * (column, line)
         key = area[y : y + height, x : x + width]
-        key[:] = (shading * colour).clip(0, 255)
+        key[outline] = (shading * colour).clip(0, 255)[outline]
         _mark_key(key, WHITE if colour[0] < 99 else BLACK, icons, art, rng)
         boxes.append(np.array([0.0, 0, width, height]) + (x0 + x, y0 + y) * 2)
-    return [Label(Kind.DECOY, corners_of(boxes[place])) for place in rng.permutation(len(boxes))[:6]]
+    return [Label(Kind.DECOY, corners_of(boxes[place])) for place in rng.permutation(len(boxes))[:10]]
+
+
+def _rounded(width: int, height: int, rng: Generator) -> NDArray[np.bool_]:
+    y, x = np.abs(np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]) ** pick((3, 5, 8, 30), rng)
+    return np.asarray(x + y <= 1.02)
 
 
 def _mark_key(key: Pixels, ink: Colour, icons: list[Pixels] | None, art: Art, rng: Generator) -> None:

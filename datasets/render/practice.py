@@ -117,13 +117,19 @@ def _loners(table: Table, y: float, reach: float, tilt: float, tiles: Tiles) -> 
     rng = table.rng
     x = -reach + rng.uniform(0, 2.5)
     while x < reach:
-        count = pick((1, 1, 1, 1, 2, 3), rng)
+        count = pick((1, 1, 1, 1, 1, 2, 3, 4), rng)
         degrees = rng.uniform(0, 360) if count == 1 and rng.random() < 0.6 else rng.normal(0, 3)
         tile, alike = _maybe_down(tiles, 0.05, rng), rng.random() < 0.5
+        down = pick((0.05, 0.5, 1), rng) if count == 4 else 0.05  # a concealed kong
         for _ in range(count):
             sideways = rng.random() < 0.15
             x += sideways * (table.length - 1) / 2
-            table.lay(tile if alike else _maybe_down(tiles, 0.05, rng), x, y + 0.85, degrees + 90 * sideways)
+            table.lay(
+                tile if alike and count < 4 else _maybe_down(tiles, down, rng),
+                x,
+                y + 0.85,
+                degrees + 90 * sideways,
+            )
             x += 1 + sideways * (table.length - 1) / 2
         x += rng.uniform(0.8, 3.5)
     return 1.7

@@ -20,7 +20,7 @@ from sikwu.vision.manifest import CROP_MARGIN, CROP_SIDE, NOT_A_TILE
 
 _BATCH, _SCENES_A_BLOCK = 96, 18
 _REAL_FACES, _REAL_DECOYS, _MISPLACED = 0.27, 0.08, 0.014  # shares of the crops; the rest are rendered
-_FINGER, _GLARE, _CUT, _TOO_SOFT = np.cumsum([0.05, 0.065, 0.02, 0.007])
+_FINGER, _GLARE, _CUT, _TOO_SOFT = np.cumsum([0.05, 0.06, 0.035, 0.007])
 _LEGIBLE, _ILLEGIBLE = 0.22, 0.52  # shares of the ink hidden, between which the target flattens
 _UPRIGHT, _UPRIGHT_BONUS = 0.3, 0.66
 _MOST_LEAN = np.radians(55)  # one of a crop's four quarter turns always leans less than this
@@ -115,10 +115,21 @@ def _photographed(crop: Floats, blur: float, rng: Generator) -> tuple[Pixels, fl
         crop, lost = np.asarray(cv2.resize(tiny, crop.shape[:2]), np.float32), lost + 1
     image = distort.captured(crop, blur, rng)
     if _GLARE <= mishap < _CUT:
-        angle = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.05)
-        beyond = distort.along_and_across(CROP_SIDE, middle, angle, _TILE_SIDE)[0] > rng.uniform(-0.1, 0.55)
-        image[beyond], lost = BEYOND_FRAME, beyond.astype(np.float32)
+        image, lost = _cut_off(image, rng)
     return image, float((lost[_FACE] * ink).sum() / ink.sum())
+
+
+def _cut_off(image: Pixels, rng: Generator) -> tuple[Pixels, Floats]:
+    """By the frame's edge. The finder mostly boxes only what is left, which then fills the crop."""
+    turn, margin = rng.integers(4), CROP_MARGIN * _TILE_SIDE
+    image, lost = np.rot90(image, turn).copy(), np.zeros(image.shape[:2], np.float32)
+    shown = rng.uniform(0.35, 1.03)
+    edge = round(margin + shown * _TILE_SIDE)
+    image[edge:], lost[edge:] = BEYOND_FRAME, 1
+    if rng.random() < 0.75:
+        boxed = image[max(round(margin * (1 - shown)), 0) : round(edge + margin * shown)]
+        image = cv2.resize(boxed, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_CUBIC)
+    return np.rot90(image, -turn), np.rot90(lost, -turn)
 
 
 def _misplaced(label: Label, rng: Generator) -> Label:

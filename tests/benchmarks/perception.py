@@ -122,7 +122,8 @@ def val(data, models):
                 yield f"{group}: found", name, box is not None
                 yield f"{group}: found and right", name, agree(label, box)
                 if label.kind is Kind.FACE:
-                    yield f"{group}: reader right", name, readings[place, :NOT_A_TILE].argmax() == label.tile
+                    best = readings[one.boxes.index(label), :NOT_A_TILE].argmax()
+                    yield f"{group}: reader right", name, best == label.tile
 
 
 def ordinary(data, models):

@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -96,6 +97,44 @@ def bare_table():
     buffer = io.BytesIO()
     Image.new("RGB", (640, 480), "darkgreen").save(buffer, "JPEG")
     return buffer.getvalue()
+
+
+@pytest.fixture(scope="session")
+def reading_of():
+    """Makes a reading whose tiles lie in the order written. A doubt is (kind, tiles, alternatives)."""
+
+    def made(hand, *doubts, unreadable=(), beside=""):
+        tiles, melds = [], 0
+        for part, role in [*((part, "concealed") for part in hand.split()), (beside, "ignored")]:
+            is_meld = part.startswith(("[", "("))
+            codes = [digit + suit for digits, suit in re.findall(r"(\d+)(\w)", part) for digit in digits]
+            for place, code in enumerate(codes + ["x"] * part.count("x"), len(tiles)):
+                tiles.append(
+                    {
+                        "tile": code,
+                        "box": [20 + 36 * place, 200, 54 + 36 * place, 250],
+                        "confidence": 0.05 if place in unreadable else 0.7,
+                        "alternatives": [],
+                        "role": "meld" if is_meld else role,
+                        "meld": melds if is_meld else None,
+                    }
+                )
+            melds += is_meld
+        listed = [
+            {"kind": kind, "message": "", "tiles": [*places], "alternatives": [*others]}
+            for kind, places, others in doubts
+        ]
+        size = {"width": 640, "height": 480}
+        return {
+            "hand": hand,
+            "winning_tile": None,
+            "sure": not doubts,
+            "doubts": listed,
+            "tiles": tiles,
+            **size,
+        }
+
+    return made
 
 
 # Loaded by every Python process of a run. It stops a network call before it is made, and leaves a note.

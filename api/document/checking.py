@@ -4,7 +4,17 @@ import re
 from collections.abc import Callable
 from functools import cache
 from types import UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NotRequired,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 Check = Callable[[Any], bool]
 
@@ -15,6 +25,8 @@ def fits(kind: Any) -> Check:
     origin, arguments = get_origin(kind), get_args(kind)
     if kind is Any:
         return lambda value: True
+    if origin is NotRequired:
+        return fits(arguments[0])
     if is_typeddict(kind):
         return fits_fields(get_type_hints(kind, include_extras=True), kind.__required_keys__)
     if origin is Literal:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from sikwu.api.document import tiles
@@ -49,6 +50,11 @@ class Outcome:
     @property
     def is_settled(self) -> bool:
         return self.total is not None and not self.needs and not self.problems
+
+    @property
+    def seal(self) -> str:
+        """Stands for the amounts, which can change under one revision if the host's rules do."""
+        return sha256(repr((self.total, *self.payments)).encode()).hexdigest()[:12]
 
 
 def outcome(scene: Scene) -> Outcome:

@@ -1,6 +1,18 @@
-// Builds elements. Text only ever goes in as text, so a player's name can never become markup.
+// Builds elements, and patches them into the page. Text only ever goes in as text, so a name cannot become markup.
 
-/** @import { Child, Choice, Properties } from "./types.js" */
+/** @import { Child, Properties } from "./types.js" */
+
+/** @type {WeakMap<Element, Record<string, EventListener>>} */
+const handlers = new WeakMap();
+
+/** @param {Event} event */
+const dispatch = (event) => handlers.get(/** @type {Element} */ (event.currentTarget))?.[event.type]?.(event);
+
+/** @type {(node: Element, byType?: Record<string, EventListener>) => void} */
+function listen(node, byType = {}) {
+  handlers.set(node, byType);
+  for (const type in byType) node.addEventListener(type, dispatch);
+}
 
 /**
  * @template {Element} Made
@@ -9,11 +21,14 @@
  * @param {Child} children
  */
 function filled(node, properties, children) {
+  /** @type {Record<string, EventListener>} */
+  const byType = {};
   for (const [name, value] of Object.entries(properties)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    if (name.startsWith("on")) byType[name.slice(2)] = /** @type {EventListener} */ (value);
     else if (name.startsWith("aria-") && typeof value === "boolean") node.setAttribute(name, String(value));
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : String(value));
   }
+  listen(node, byType);
   node.append(...flattened(children));
   return node;
 }
@@ -31,9 +46,6 @@ export const element = (id) => /** @type {HTMLElement} */ (document.getElementBy
 /** @param {Event} event on an input */
 export const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
 
-/** @param {Event} event on a number field, which may be empty */
-export const numberIn = (event) => (inputOf(event).value === "" ? undefined : inputOf(event).valueAsNumber);
-
 /** @type {<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, properties?: Properties, ...children: Child[]) => HTMLElementTagNameMap[Tag]} */
 export const h = (tag, properties = {}, ...children) => filled(document.createElement(tag), properties, children);
 
@@ -41,97 +53,55 @@ export const h = (tag, properties = {}, ...children) => filled(document.createEl
 export const svg = (tag, properties = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), properties, children);
 
-/** @type {(key: string, onclick: () => void, properties: Properties, ...children: Child[]) => HTMLElement} */
+/** @type {(key: string, onclick: () => unknown, properties: Properties, ...children: Child[]) => HTMLElement} */
 export const button = (key, onclick, properties, ...children) =>
   h("button", { type: "button", "data-key": key, onclick, ...properties }, children);
 
-/** @type {(title: string | null, ...children: Child[]) => HTMLElement} */
-export const card = (title, ...children) => h("section", { class: "card" }, title && h("h2", {}, title), children);
+/** @type {(part: string, title: Child, ...children: Child[]) => HTMLElement} */
+export const card = (part, title, ...children) => h("section", { class: "card", "data-part": part }, title && h("h2", {}, title), children);
 
-/**
- * A labelled row of one-tap answers. To tap the chosen one takes it back.
- * @template Value
- * @param {string} key
- * @param {string} title
- * @param {Choice<Value>[]} options
- * @param {unknown} chosen
- * @param {(value: Value | undefined) => void} onpick
- */
-export function choices(key, title, options, chosen, onpick, asked = false) {
-  /** @param {Choice<Value>} choice */
-  const option = ({ value, label, note, name }) =>
-    button(
-      `${key}-${value}`,
-      () => onpick(value === chosen ? undefined : value),
-      { "aria-pressed": value === chosen, "aria-label": name, class: name && "with-tile" },
-      label,
-      note && h("small", {}, note),
-    );
-  return h(
-    "fieldset",
-    { class: asked ? "choices asked" : "choices", "data-testid": asked ? `question-${key}` : null },
-    h("legend", {}, title),
-    h("div", { class: "row" }, options.map(option)),
-  );
+/** @type {(...children: Child[]) => HTMLElement} */
+export const row = (...children) => h("div", { class: "row" }, children);
+
+/** @type {(...children: Child[]) => HTMLElement} */
+export const hint = (...children) => h("p", { class: "hint" }, children);
+
+/** @param {Node} node */
+const identity = (node) =>
+  node instanceof Element ? `${node.tagName} ${node.getAttribute("data-key") ?? node.getAttribute("data-part") ?? ""}` : node.nodeName;
+
+/** @type {(node: Element, fresh: Element) => void} */
+function update(node, fresh) {
+  if (node instanceof HTMLDetailsElement) fresh.toggleAttribute("open", node.open);
+  for (const { name } of [...node.attributes]) if (!fresh.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  listen(node, handlers.get(fresh));
+  const value = "value" in fresh && fresh.matches("input:not([type=file]), select, textarea") ? fresh.value : undefined;
+  patchChildren(node, [...fresh.childNodes]);
+  if (value !== undefined && "value" in node && node.value !== value) node.value = value;
 }
 
-/**
- * @template Value
- * @param {string} key
- * @param {Choice<Value>[]} options
- * @param {unknown} chosen
- * @param {(value: Value) => void} onpick
- */
-export function select(key, options, chosen, onpick) {
-  const drawn = options.map(({ value, label }) => h("option", { value: String(value), selected: value === chosen }, label));
-  const node = h("select", { "data-key": key }, drawn);
-  node.addEventListener("change", () => onpick(options[node.selectedIndex].value));
-  return node;
-}
-
-/** @type {(label: string, control: Element) => HTMLElement} */
-export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
-
-/** @type {EventTarget | null} */
-let halfTyped = null; // the input whose text has not been committed
-addEventListener("input", ({ target }) => (halfTyped = target));
-addEventListener("change", () => (halfTyped = null), { capture: true });
-
-/** @type {(node: Element, root: Element) => Element[]} */
-const ancestry = (node, root) => (node === root ? [] : [...ancestry(/** @type {Element} */ (node.parentElement), root), node]);
-
-/**
- * Replaces everything round the `kept` nodes, each inside the last, with what lies round their `twins`.
- * @param {Element[]} kept
- * @param {Element[]} twins
- */
-function replaceAround(kept, twins) {
-  kept.forEach((node, depth) => {
-    const twin = twins[depth];
-    while (node.previousSibling) node.previousSibling.remove();
-    while (node.nextSibling) node.nextSibling.remove();
-    const siblings = [...(twin.parentNode?.childNodes ?? [])];
-    node.before(...siblings.slice(0, siblings.indexOf(twin)));
-    node.after(...siblings.slice(siblings.indexOf(twin) + 1));
+/** @type {(parent: Element, wanted: Node[]) => void} */
+function patchChildren(parent, wanted) {
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const node of parent.childNodes) spare.get(identity(node))?.push(node) ?? spare.set(identity(node), [node]);
+  const twins = wanted.map((fresh) => spare.get(identity(fresh))?.shift());
+  for (const node of [...spare.values()].flat()) node.remove();
+  let next = parent.firstChild;
+  wanted.forEach((fresh, place) => {
+    const node = twins[place] ?? fresh;
+    // To move a node would take its focus away, so the others move round it.
+    if (node === next || node.contains(document.activeElement)) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+    if (node instanceof Element && node !== fresh) update(node, /** @type {Element} */ (fresh));
+    else if (node.nodeValue !== fresh.nodeValue) node.nodeValue = fresh.nodeValue;
   });
 }
 
 /**
- * Replaces a node's content, and keeps the keyboard's focus. A text field with the focus is never replaced:
- * a copy would lose the caret, and would not report text that was typed before it was made.
- * @param {Element} node
- * @param {Child[]} children
+ * Changes only what differs, so a field keeps its focus and caret, and a press still lands on its button.
+ * Nodes are matched by `data-key` or `data-part`, and otherwise by their order.
+ * @type {(parent: Element, ...children: Child[]) => void}
  */
-export function redraw(node, ...children) {
-  const fresh = h("div", {}, h("div", { class: "stack" }, children));
-  const active = node.contains(document.activeElement) ? document.activeElement : null;
-  const key = active?.getAttribute("data-key");
-  const twin = key && fresh.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (active instanceof HTMLInputElement && twin instanceof HTMLInputElement && active.type !== "checkbox") {
-    if (active !== halfTyped && active.value !== twin.value) active.value = twin.value;
-    replaceAround(ancestry(active, node), ancestry(twin, fresh));
-  } else {
-    node.replaceChildren(...fresh.childNodes);
-    if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
-  }
-}
+export const patch = (parent, ...children) => patchChildren(parent, [...h("div", {}, children).childNodes]);

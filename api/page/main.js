@@ -1,125 +1,106 @@
-// Starts the page, and draws whichever view is open.
+// Starts the page, and draws the view.
 
-import { call } from "./api.js";
-import { button, card, element, h, inputOf, redraw } from "./dom.js";
-import { eventsCard, flowersRow, guangdongCard, loserBanner, losersCard, questionsCard } from "./facts.js";
-import { gameView, loadTable, tableLine } from "./game.js";
-import { addTiles, doubtsCard, handCard } from "./hand.js";
-import { tilesOf } from "./layouts.js";
-import { photoCard } from "./photo.js";
-import { patternsCard, paymentsCard, summary, totalCard, waitsCard } from "./result.js";
-import { rescore, scorePhoto, startHand } from "./scoring.js";
-import { settingsView } from "./settings.js";
+import { catchUp, giveUp, isStale, send, start, step } from "./actions.js";
+import { button, element, h, patch, row } from "./dom.js";
+import "./extras.js";
+import { placed, takeFile } from "./fields.js";
+import { saveEverything } from "./files.js";
+import { scorePhoto, tryCamera } from "./photos.js";
+import { gameScreen } from "./screens/game.js";
+import { enterTiles } from "./screens/keypad.js";
+import { spokenTotal } from "./screens/result.js";
+import { rulesScreen } from "./screens/rules.js";
+import { scoreScreen } from "./screens/score.js";
 import { drawSheet } from "./sheet.js";
-import { fail, loadStored, state, system, takes } from "./state.js";
-import { tile } from "./tiles.js";
-import { explain, local, speak, t } from "./words.js";
+import { slot } from "./slots.js";
+import { leaveFields, onRedraw, openTab, redraw, state } from "./state.js";
+import { isLasting, otherTabs, setAside } from "./store.js";
+import { explain, hasWord, speak, t } from "./words.js";
 
 /** @import { Child, Tab } from "./types.js" */
 
 /** @type {Tab[]} */
 const TABS = ["score", "game", "rules"];
+const UNOPENED = ["bad_document", "later_format"];
 
-/** @type {Promise<void>} */
-let ready;
-
-function welcomeCard() {
-  /** @param {string} codes */
-  const example = (codes) => h("span", { class: "strip" }, codes.split(" ").map(tile));
-  return card(t("welcome"), h("div", { class: "example", "aria-hidden": true }, example("7z 7z 7z"), example("2f"), example("2m 3m 4m 5p 6p 7p 3s 4s 5s 1z 1z")),
-    h("p", {}, t("layoutHint")), h("p", { class: "hint" }, t("privacy")));
+/** @param {"undo" | "redo"} way */
+function stepButton(way) {
+  const name = state.view?.[way];
+  const what = name && t(hasWord(`did.${name}`) ? `did.${name}` : "did.hand");
+  const act = async () => {
+    if (!(await step(way))) return;
+    state.notice = { key: `${way}ne`, what };
+    leaveFields();
+  };
+  const label = what ? `${t(way)}: ${what}` : t(way);
+  return button(way, act, { class: "icon", disabled: !name, "aria-label": label, title: label }, way === "undo" ? "↶" : "↷");
 }
 
-function scoreView() {
-  const { hand, winnersHand, busy, failure } = state;
-  const hasTiles = tilesOf(hand).length > 0;
-  const asksFlowers = hand.score?.questions.some(({ id }) => id === "flowers");
+function header() {
   return [
-    h("p", { class: "hint wide", "data-testid": "context" }, local(system()), state.table && ` · ${tableLine(state.table)}`),
-    winnersHand && loserBanner(winnersHand),
-    busy && card(t(busy.share < 1 ? "sending" : "reading"), h("progress", { value: busy.share < 1 ? busy.share : null, "aria-label": t("sending") })),
-    totalCard(),
-    doubtsCard(),
-    hasTiles ? [handCard(), waitsCard(), questionsCard()] : !hand.photo && !hand.reading && !busy && !failure && welcomeCard(),
-    takes("horses") && guangdongCard(),
-    patternsCard(),
-    takes("losers") && !winnersHand && hasTiles && losersCard(),
-    paymentsCard(),
-    photoCard(),
-    hasTiles && !winnersHand && eventsCard(),
-    takes("flowers") && !asksFlowers && !busy && card(null, flowersRow()),
+    h("h1", {}, h("span", { lang: "zh-Hant" }, "食糊"), h("span", { class: "wide-only" }, " sikwu")),
+    h("nav", {}, TABS.map((tab) => button(`tab-${tab}`, () => openTab(tab), { "aria-current": tab === state.tab ? "page" : null }, t(`tab.${tab}`)))),
+    h("div", { class: "steps" }, stepButton("undo"), stepButton("redo")),
   ];
 }
 
+/** Messages that have no field on the screen. Call this after the rest is built. */
 function alerts() {
-  const { failure, notice } = state;
-  /** @param {Child[]} children */
-  const alert = (...children) => h("section", { class: "card warning wide spread", role: "alert" }, children);
+  const { failure, notice, problems } = state;
+  /** @type {(part: string, text: string, ...buttons: Child[]) => HTMLElement} */
+  const alert = (part, text, ...buttons) =>
+    h("div", { class: "alert", role: "alert", "data-part": part }, h("p", { "data-testid": "error" }, "⚠ ", text), row(buttons));
+  const dismiss = (/** @type {() => unknown} */ forget) => button("dismiss", () => (forget(), redraw()), {}, t("dismiss"));
+  const afresh = () => setAside().then(() => location.reload());
+  const isChange = state.waiting.some(({ action }) => action);
   return [
-    failure && alert(h("p", { "data-testid": "error" }, "⚠ ", explain(failure.error)), failure.retry && button("retry", failure.retry, { class: "primary" }, t("retry"))),
-    notice && alert(h("p", {}, t(notice)), button("dismiss", () => ((state.notice = null), draw()), {}, t("done"))),
+    failure && (UNOPENED.includes(failure.code)
+      ? alert("failure", explain(failure), button("rescue", saveEverything, {}, t("save")), button("afresh", afresh, {}, t("afresh")))
+      : alert("failure", [isChange && t("notDone"), explain(failure)].filter(Boolean).join(" "),
+        button("retry", send, { class: "primary" }, t("retry")), state.view && dismiss(giveUp))),
+    [...problems].filter(([field]) => !placed.has(field)).map(([field, problem]) => alert(field, explain(problem), dismiss(() => problems.delete(field)))),
+    notice && h("div", { class: "alert quiet", role: "status", "data-part": "notice", "data-testid": "notice" },
+      h("p", {}, t(notice.key, notice.what)), dismiss(() => (state.notice = null))),
   ];
 }
 
 function draw() {
-  const views = { score: scoreView, game: gameView, rules: settingsView };
-  /** @param {Tab} tab */
-  const open = (tab) => () => {
-    state.tab = tab;
-    if (!state.failure?.retry) state.failure = null;
-    draw();
-    scrollTo(0, 0);
-  };
-  redraw(element("tabs"), TABS.map((tab) => button(`tab-${tab}`, open(tab), { "aria-current": tab === state.tab && "page" }, t(`tab.${tab}`))));
-  redraw(element("view"), alerts(), state.catalogue && views[state.tab](state.catalogue));
-  drawSheet();
-  element("capture").hidden = state.tab !== "score";
-  for (const [id, key] of [["take-text", "takePhoto"], ["choose-text", "choosePhoto"], ["enter", "enterTiles"]]) element(id).textContent = t(key);
-  if (element("spoken").textContent !== summary()) element("spoken").textContent = summary();
+  const { view, tab } = state;
+  speak(view?.language);
+  placed.clear();
+  patch(element("top"), header());
+  const screen = tab === "score" ? scoreScreen(view) : view && (tab === "game" ? gameScreen(view) : rulesScreen(view));
+  const unkept = !isLasting && h("p", { class: "alert wide" }, "⚠ ", t("noStorage"));
+  patch(element("view"), h("div", { class: "status", "data-part": "status" }, slot("status"), unkept), h("div", { class: "screen", "data-part": tab }, screen));
+  drawSheet(view, alerts);
+  patch(element("alerts"), !state.sheet && alerts());
+  patch(element("capture-extras"), slot("capture"));
+  element("capture").hidden = tab === "rules";
+  for (const [id, key] of [["take-text", "takePhoto"], ["choose-text", "choosePhoto"], ["enter", "enterTiles"]]) patch(element(id), t(key));
+  if (view && !isStale()) patch(element("spoken"), spokenTotal(view));
+  const isReplacing = !state.failure && state.waiting.some(({ replaces }) => replaces);
+  for (const part of document.querySelectorAll("main, #sheet, #enter, .steps")) part.ariaDisabled = isReplacing ? "true" : null;
+  document.body.toggleAttribute("data-busy", (state.waiting.length > 0 && !state.failure) || Boolean(state.photo && !state.photo.problem));
 }
 
-async function connect() {
+/** The stored view may be an older release's, and then the page waits for a new one. */
+function drawOrWait() {
   try {
-    const [catalogue] = await Promise.all([call("rules"), loadTable()]);
-    state.catalogue = catalogue;
-    await rescore();
+    draw();
   } catch (error) {
-    fail(error, () => (ready = connect()));
+    if (hasStarted) throw error;
+    state.view = null;
+    draw();
   }
 }
 
-for (const id of ["take", "choose"]) {
-  element(id).addEventListener("change", async (event) => {
-    const input = inputOf(event);
-    const file = input.files?.[0];
-    input.value = ""; // so that the same file can be chosen again
-    await ready;
-    if (file && state.catalogue) scorePhoto(file);
-    scrollTo(0, 0);
-  });
-}
-element("enter").addEventListener("click", async () => {
-  await ready;
-  if (!state.catalogue) return;
-  startHand();
-  draw();
-  addTiles();
-});
-// Another tab may have played on, and this one must not write an older game over it.
-addEventListener("storage", () => (loadStored(), (ready = connect())));
+for (const id of ["take", "choose"]) element(id).addEventListener("change", (event) => takeFile(event, scorePhoto));
+element("take").addEventListener("click", (event) => tryCamera() && event.preventDefault());
+element("enter").addEventListener("click", enterTiles);
+otherTabs.addEventListener("message", catchUp);
+document.addEventListener("visibilitychange", catchUp);
 
-// A redraw between a press and its release would swallow the tap, as when leaving a number field.
-let pressed = false;
-let pending = false;
-let release = 0;
-addEventListener("pointerdown", () => (clearTimeout(release), (pressed = true)));
-for (const event of ["pointerup", "pointercancel"]) {
-  addEventListener(event, () => (release = setTimeout(() => ((pressed = false), pending && state.changed()), 60)));
-}
-state.changed = () => {
-  pending = pressed && document.activeElement?.tagName !== "SELECT";
-  if (!pending) queueMicrotask(draw);
-};
-
-loadStored();
-ready = speak(state.settings.language).then(connect);
+let hasStarted = false;
+document.body.toggleAttribute("data-busy", true);
+onRedraw(drawOrWait);
+start().then(() => (hasStarted = true));

@@ -1,44 +1,46 @@
-// The sheet on which a tile is picked.
+// The sheet that slides over the page.
 
-import { button, element, h, redraw } from "./dom.js";
-import { takes } from "./state.js";
-import { SUITS, tileButton } from "./tiles.js";
+import { button, element, h, patch } from "./dom.js";
+import { leaveFields, state } from "./state.js";
 import { t } from "./words.js";
 
-/** @import { Sheet } from "./types.js" */
+/** @import { Child, State, View } from "./types.js" */
 
-const sheet = /** @type {HTMLDialogElement} */ (element("sheet"));
+const dialog = /** @type {HTMLDialogElement} */ (element("sheet"));
+let opened = 0;
 
-/** @type {(() => Sheet) | null} */
-let content = null;
-
-sheet.addEventListener("click", (event) => event.target === sheet && sheet.close());
-
-export const closeSheet = () => sheet.close();
-
-/**
- * `describe` is called at each redraw.
- * @param {() => Sheet} describe
- */
+/** @param {State["sheet"]} describe is called at each draw, and closes the sheet by returning nothing */
 export function openSheet(describe) {
-  content = describe;
-  sheet.showModal();
-  drawSheet();
-  sheet.querySelector("button")?.focus();
+  state.sheet = describe;
+  opened++;
+  leaveFields();
 }
 
-export function drawSheet() {
-  if (!sheet.open || !content) return;
-  const { title, above, onpick, playingOnly } = content();
-  const suits = playingOnly || !takes("flowers") ? SUITS.slice(0, 4) : SUITS;
-  redraw(
-    sheet,
-    h("div", { class: "spread" }, h("h2", { id: "sheet-title" }, title), button("done", closeSheet, { class: "primary" }, t("done"))),
-    above,
-    h(
-      "div",
-      { class: "keypads" },
-      suits.map((codes) => h("div", { class: "keypad" }, codes.map((code) => tileButton(`pick-${code}`, code, () => onpick(code))))),
-    ),
-  );
+export function closeSheet() {
+  state.sheet = null;
+  leaveFields();
+}
+
+/** @type {<T>(sent: Promise<T>) => Promise<unknown>} */
+export const closeIfDone = async (sent) => (await sent) && closeSheet();
+
+dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
+dialog.addEventListener("close", () => !dialog.open && state.sheet && closeSheet());
+
+/**
+ * @param {View | null} view
+ * @param {() => Child} alerts
+ */
+export function drawSheet(view, alerts) {
+  const sheet = view && state.sheet?.(view);
+  if (!sheet) {
+    state.sheet = null;
+    dialog.close();
+    return patch(dialog);
+  }
+  const done = button("done", closeSheet, { class: sheet.isForm ? null : "primary" }, t(sheet.isForm ? "cancel" : "done"));
+  patch(dialog, h("div", { class: "stack", "data-part": opened },
+    h("div", { class: "spread", "data-part": "title" }, h("h2", { id: "sheet-title" }, sheet.title), done), sheet.body, h("div", { class: "alerts", "data-part": "alerts" }, alerts())));
+  if (!dialog.open) dialog.showModal();
+  else if (!dialog.contains(document.activeElement)) dialog.querySelector("button")?.focus();
 }

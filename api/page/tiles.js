@@ -1,6 +1,6 @@
 // Draws a tile's face.
 
-import { button, svg } from "./dom.js";
+import { button, h, svg } from "./dom.js";
 import { tileName } from "./words.js";
 
 /** @import { Child, Properties } from "./types.js" */
@@ -81,12 +81,15 @@ export function tile(code) {
   const index = { z: "ESWN"[rank - 1], f: String(((rank - 1) % 4) + 1) }[suit] ?? (suit === "z" ? null : rank);
   return svg(
     "svg",
-    { viewBox: "0 0 44 58", class: "tile", role: "img", "aria-label": tileName(code) },
+    { viewBox: "0 0 44 58", class: "tile", "data-part": code, role: "img", "aria-label": tileName(code) },
     svg("rect", { x: 1, y: 1, width: 42, height: 56, rx: 5, fill: code === "x" ? GREEN : "#fffdf5", stroke: "#8b8675" }),
     code !== "x" && [design(code), index && text(index, 7.5, 11.5, 10, "#444")],
   );
 }
 
-/** @type {(key: string, code: string, onclick: () => void, properties?: Properties, ...marks: Child[]) => HTMLElement} */
+/** @type {(key: string, code: string, onclick: () => unknown, properties?: Properties, ...marks: Child[]) => HTMLElement} */
 export const tileButton = (key, code, onclick, properties = {}, ...marks) =>
   button(key, onclick, { "aria-label": tileName(code), ...properties, class: `tile-button ${properties.class ?? ""}` }, tile(code), marks);
+
+/** @param {string[]} codes */
+export const strip = (codes) => h("span", { class: "strip" }, codes.map(tile));

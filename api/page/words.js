@@ -1,16 +1,21 @@
-// The page's words in the reader's language. Names of patterns and options come from the server.
+// The page's words in the reader's language. Names of patterns and options come with the view.
 
-/** @import { Problem } from "./types.js" */
+import english from "./words-en.js";
+import simplified from "./words-zh-Hans.js";
+import traditional from "./words-zh-Hant.js";
 
+/** @import { Names, Problem } from "./types.js" */
+
+/** In the order in which the view gives names. */
 export const LANGUAGES = { en: "English", "zh-Hant": "繁體中文", "zh-Hans": "简体中文" };
 
-/** @type {Record<string, string>} */
-const SUFFIXES = { en: "", "zh-Hant": "_zh", "zh-Hans": "_zh_hans" };
+/** @type {Record<string, Record<string, string>>} */
+const WORDS = { en: english, "zh-Hant": traditional, "zh-Hans": simplified };
 
-let language = "en";
+let language = preferred();
 
-/** @type {Record<string, string>} */
-let words = {};
+/** @type {Map<string, Intl.NumberFormat>} */
+const formats = new Map();
 
 function preferred() {
   const tag = navigator.languages.find((one) => /^(en|zh|yue)\b/i.test(one)) ?? "en";
@@ -18,26 +23,45 @@ function preferred() {
   return /hant|^yue|-(tw|hk|mo)\b/i.test(tag) && !/hans/i.test(tag) ? "zh-Hant" : "zh-Hans";
 }
 
-/** @param {string | null} chosen */
-export async function speak(chosen) {
-  const next = chosen && chosen in LANGUAGES ? chosen : preferred();
-  words = (await import(`./words-${next}.js`)).default;
-  document.documentElement.lang = language = next;
+/** @param {string | null | undefined} chosen */
+export function speak(chosen) {
+  document.documentElement.lang = language = chosen ?? preferred();
 }
 
+/** @param {Record<string, Record<string, string>>} more by language */
+export function addWords(more) {
+  for (const tag in more) Object.assign(WORDS[tag], more[tag]);
+}
+
+/** @param {string} key */
+export const hasWord = (key) => key in WORDS[language];
+
 /** @type {(key: string, ...values: unknown[]) => string} */
-export const t = (key, ...values) => words[key].replace(/\{(\d)\}/g, (_, place) => String(values[place]));
+export const t = (key, ...values) => WORDS[language][key].replace(/\{(\d)\}/g, (_, place) => String(values[place]));
 
-/** @type {(entry: object, field?: string) => string} */
-export const local = (entry, field = "name") => /** @type {Record<string, string>} */ (entry)[field + SUFFIXES[language]];
+/** @param {Names} names */
+export const local = (names) => names[Object.keys(LANGUAGES).indexOf(language)];
 
-/** @type {(amount: number, signDisplay?: "always" | "exceptZero") => string} */
-export const number = (amount, signDisplay) => amount.toLocaleString(language, { maximumFractionDigits: 6, signDisplay });
+/** @type {(amount: number, signDisplay?: "auto" | "exceptZero") => string} */
+export function number(amount, signDisplay = "auto") {
+  const format = formats.get(signDisplay) ?? new Intl.NumberFormat("en", { maximumFractionDigits: 6, signDisplay });
+  formats.set(signDisplay, format);
+  return format.format(amount);
+}
+
+/** @param {number} amount */
+export const signed = (amount) => number(amount, "exceptZero");
+
+/** @type {(value: number, unit?: string) => string} */
+export const worth = (value, unit = "fan") => t(`unit.${unit}`, number(value));
+
+/** @param {string} time in ISO 8601, if it is known */
+export const date = (time) =>
+  isNaN(Date.parse(time)) ? t("undated") : new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {Problem} problem */
-export function explain({ code, message }) {
-  if (`error.${code}` in words) return t(`error.${code}`);
-  return language === "en" ? message : t("error.other", message);
+export function explain({ code, values = [] }) {
+  return hasWord(`error.${code}`) ? t(`error.${code}`, ...values.map((value) => (typeof value === "number" ? number(value) : value))) : t("error.other");
 }
 
 /** @param {string} code */
@@ -47,3 +71,16 @@ export function tileName(code) {
   const names = t(`tiles.${suit}`).split("|");
   return names.length > 1 ? names[place] : t(`tiles.${suit}`, t("ranks").split("|")[place]);
 }
+
+/** @param {string[]} codes */
+export const tileNames = (codes) => codes.map(tileName).join(t("comma"));
+
+/** @param {string} notation */
+export const codesIn = (notation) =>
+  [...notation.matchAll(/x|(\d+)([mpszf])/g)].flatMap(([whole, ranks, suit]) => (ranks ? [...ranks].map((rank) => rank + suit) : whole));
+
+/**
+ * A message from scoring, with its tiles named as a player names them.
+ * @param {Names} names
+ */
+export const inPlayersWords = (names) => local(names).replace(/[[(]?(?:\d+[mpszf])+\b[\])]?/g, (notation) => tileNames(codesIn(notation)));

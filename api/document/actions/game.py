@@ -59,10 +59,13 @@ def play_on(scene: Scene) -> None:
 
 
 @action("entry")
-def record(scene: Scene) -> None:
+def record(scene: Scene, shown: Typed | None = None) -> None:
+    """`shown` is the view's seal."""
     hand, found = scene.hand, outcome(scene)
     if found.total is None or not found.is_settled or "loser" in hand or not scene.in_game:
         raise RefusedError("unanswered")
+    if shown not in (None, found.seal):
+        raise RefusedError("amounts_changed")
     entry: Entry = {
         "kind": "win",
         "changes": written(net_changes(found.payments, scene.seats)),

@@ -9,7 +9,7 @@ from sikwu.api.document.format import FACE_DOWN, Json
 from sikwu.api.document.outcome import Outcome, allows_liable, offered_events, unfed_kongs
 from sikwu.api.document.scene import Scene
 from sikwu.api.document.views.rules import names
-from sikwu.scoring import Payment, Reason, Score, ScoredPattern, Unit, Wait
+from sikwu.scoring import Payment, Score, ScoredPattern, Unit, Wait
 from sikwu.scoring.core.context import SEATS
 from sikwu.scoring.core.hand import WAITING_SIZE
 from sikwu.scoring.core.names import Text
@@ -36,6 +36,7 @@ def result_view(scene: Scene, found: Outcome) -> Json:
         "is_waiting": is_waiting and not hand.surplus and all(meld.is_well_formed for meld in hand.melds),
         "needs": [*dict.fromkeys(found.needs)],
         "problems": found.problems,
+        "seal": found.seal,
         "is_settled": found.is_settled,
         "payments": [
             {
@@ -62,7 +63,6 @@ def form_view(scene: Scene, found: Outcome) -> Json:
         "system": scene.terms[0],
         "system_name": names(house.system.name),
         "in_game": scene.in_game,
-        "round": seats.round,
         "players": [
             {"person": person, "wind": wind, "name": game_names and game_names[person]}
             for person, wind in sorted(zip(seats.people, SEATS, strict=True))
@@ -96,10 +96,9 @@ def form_view(scene: Scene, found: Outcome) -> Json:
 
 def _score(score: Score | None) -> Json:
     if score is None:
-        return {"message": None, "patterns": [], "waits": [], "jokers": [], "is_short": False}
+        return {"message": None, "patterns": [], "waits": [], "jokers": []}
     return {
         "message": score.message and [score.message, score.message_zh, score.message_zh_hans],
-        "is_short": score.reason is Reason.BELOW_MINIMUM,
         "patterns": [_pattern(pattern, times) for pattern, times in Counter(score.patterns).items()],
         "waits": [*map(_wait, score.waits)],
         "jokers": score.jokers,

@@ -1,0 +1,122 @@
+// Sends actions one at a time, in order. A new view is shown only once its document is stored.
+
+import { answer } from "./backend.js";
+import { leaveFields, redraw, state } from "./state.js";
+import { format1, kept, keptBlobs, otherTabs, replace } from "./store.js";
+import { justChanged } from "./taps.js";
+
+/** @import { Kept, Problem, Reply, Sending, View, Waiting } from "./types.js" */
+
+let isSending = false;
+
+/** @type {(waiting: Sending) => Promise<Reply | null>} null unless it was done */
+function enqueue(sending) {
+  if (state.failure) drop(); // the player has moved on from what failed
+  const last = state.waiting.at(-1);
+  // A tap on a screen that is about to be replaced may mean something else on the next.
+  if (last?.replaces && !sending.anyRevision) return Promise.resolve(null);
+  state.notice = null;
+  for (const field of state.problems.keys()) if (!state.drafts.has(field) || field === sending.field) state.problems.delete(field);
+  return new Promise((finish) => {
+    state.waiting.push({ ...sending, revision: state.view?.revision ?? 0, finish });
+    send();
+  });
+}
+
+/** @typedef {(name: string, fields?: object, more?: Sending) => Promise<Reply | null>} Act */
+
+/**
+ * A small change, after which the screen's controls mean what they did. Others may queue behind it.
+ * @type {Act}
+ */
+export const edit = (name, fields = {}, more = {}) => enqueue({ action: { do: name, ...fields }, ...more });
+
+/**
+ * A change such as recording a hand. Until it is done, taps do nothing.
+ * @type {Act}
+ */
+export const step = (name, fields = {}, more = {}) => edit(name, fields, { ...more, replaces: true });
+
+/** @param {string} blob */
+export const showPastGame = (blob) => enqueue({ show: blob, needs: [blob], anyRevision: true });
+
+/** Whether the view is about to change. */
+export const isStale = () => state.waiting.some(({ action }) => action) && !state.failure;
+
+function drop() {
+  state.failure = null;
+  for (const { finish } of state.waiting.splice(0)) finish(null);
+}
+
+export function giveUp() {
+  drop();
+  redraw();
+}
+
+export async function send() {
+  if (isSending) return redraw();
+  isSending = true;
+  state.failure = null;
+  redraw();
+  try {
+    while (state.waiting.length) await sendFirst(state.waiting[0]);
+  } catch (error) {
+    state.failure = /** @type {Problem} */ (error);
+    if (error instanceof Error) reportError(error);
+  }
+  isSending = false;
+  redraw();
+}
+
+/** @param {Waiting} first */
+async function sendFirst(first) {
+  const before = await kept();
+  const revision = first.anyRevision ? (before?.revision ?? 0) : first.revision;
+  const request = { action: first.action && { ...first.action, revision }, show: first.show, blobs: first.needs && (await keptBlobs(first.needs)) };
+  const fields = JSON.stringify(request).slice(1, -1);
+  /** @type {Reply} */
+  const reply = JSON.parse(await answer(`{"document":${before?.document ?? null}${fields && ","}${fields}}`));
+  const { view } = reply;
+  const after = { ...before, ...first.marks, document: JSON.stringify(reply.document), revision: view.revision, view };
+  const isChange = view.revision !== (before?.revision ?? 0);
+  const stored = replace(before, after, { ...first.blobs, ...reply.blobs });
+  // With nothing new to keep, a full disk must not stop the page from showing what it has.
+  if (!(await (isChange ? stored : stored.catch(() => true)))) return; // another tab came first, so try again on its document
+  if (isChange) otherTabs.postMessage(null);
+  state.waiting.shift();
+  const isOvertaken = (before?.revision ?? 0) !== first.revision;
+  if (reply.outcome === "stale") state.notice = { key: "stale" };
+  // What was tapped behind this action follows on from it, unless another tab has acted since those taps.
+  if (!isOvertaken) for (const next of state.waiting) if (next.revision === first.revision) next.revision = view.revision;
+  if (reply.problem) state.problems.set(first.field ?? reply.problem.field ?? "", reply.problem);
+  show(view, isOvertaken);
+  if (first.replaces) justChanged();
+  first.finish(reply.outcome === "done" ? reply : null);
+}
+
+/** @type {(view: View, isAnotherTabs: boolean) => void} */
+function show(view, isAnotherTabs) {
+  if (isAnotherTabs && state.view && view.revision !== state.view.revision) {
+    state.sheet = null; // it may be about a tile or an entry that has gone
+    leaveFields();
+  }
+  state.view = view;
+  redraw();
+}
+
+/** Shows what another tab has stored. */
+export async function catchUp() {
+  const record = await kept().catch(() => undefined);
+  if (record && record.revision > (state.view?.revision ?? -1) && !isSending) show(record.view, true);
+  else if (record && isSending) setTimeout(catchUp, 50);
+}
+
+/** Shows the last view at once. Then asks for today's, as the host's rules or the release may have changed. */
+export async function start() {
+  /** @type {Kept | undefined} */
+  const record = await kept().catch(() => undefined);
+  state.view = record?.view ?? null;
+  const old = Object.entries(format1()).filter(([name, text]) => record?.[/** @type {"game"} */ (name)] !== text);
+  const opened = old.map(([name, text]) => edit("migrate", { [name]: text }, { anyRevision: true, marks: { [name]: text }, field: `old ${name}` }));
+  await Promise.all([...opened, enqueue({ anyRevision: true })]);
+}

@@ -1,0 +1,67 @@
+// The tile memory: teaching it a set, and seeing what it holds.
+
+import { step } from "../actions.js";
+import { crop } from "../blobs.js";
+import { button, card, h, hint, row } from "../dom.js";
+import { fileButton } from "../fields.js";
+import { teach } from "../photos.js";
+import { openSheet } from "../sheet.js";
+import { redraw } from "../state.js";
+import { SUITS, strip, tile } from "../tiles.js";
+import { explain, t, tileName } from "../words.js";
+
+/** @import { Child, Lesson, Problem, View } from "../types.js" */
+
+const ORDER = SUITS.flat();
+
+/** @param {View["memory"][0]} example */
+const forgetButton = ({ crop: id, tile: code }) =>
+  button(`forget-${id}`, () => step("forget", { crop: id }), { class: "example-button", "aria-label": t("forget", tileName(code)) }, crop(id, ""), tile(code));
+
+function teachSheet() {
+  /** @type {({ examples?: Lesson["examples"] | null, problem?: Problem } | "busy")[]} */
+  const outcomes = [];
+  /** @type {(file: File, rows: string[][], place: number) => Promise<void>} */
+  const learn = async (file, rows, place) => {
+    outcomes[place] = "busy";
+    redraw();
+    outcomes[place] = await teach(file, rows.flat()).then((examples) => ({ examples }), (problem) => ({ problem }));
+    redraw();
+  };
+  /** @type {(view: View, place: number) => Child} */
+  const report = ({ memory }, place) => {
+    const outcome = outcomes[place];
+    if (outcome === "busy") return h("progress", { "aria-label": t("reading") });
+    if (outcome?.problem) return h("p", { class: "message", role: "alert", "data-testid": "error" }, explain(outcome.problem));
+    const surprises = outcome?.examples?.filter((one) => one.looks_like && memory.some(({ crop: id }) => id === one.crop)) ?? [];
+    return outcome?.examples && [
+      h("p", { role: "status" }, "✓ ", t("learnt", outcome.examples.length)),
+      surprises.length > 0 && [h("p", { class: "message" }, t("surprises")), row(surprises.map(forgetButton))],
+    ];
+  };
+  openSheet((view) => ({
+    title: t("teach"),
+    body: [
+      hint(t("teachHint")),
+      view.lessons.map((rows, place) =>
+        h("section", { class: "lesson stack", "data-part": place }, h("div", { class: "example" }, rows.map((codes) => h("div", {}, strip(codes)))),
+          fileButton(`lesson-${place}`, t("photographThese"), (file) => learn(file, rows, place), { accept: "image/*,.heic,.heif" }), report(view, place))),
+    ],
+  }));
+}
+
+function memorySheet() {
+  openSheet(({ memory }) => ({
+    title: t("memory"),
+    body: [
+      hint(t(memory.length ? "memoryTapHint" : "memoryEmpty")),
+      h("div", { class: "row", "data-testid": "memory" }, memory.toSorted((one, other) => ORDER.indexOf(one.tile) - ORDER.indexOf(other.tile)).map(forgetButton)),
+      memory.length > 0 && row(button("forget-all", () => step("forget"), {}, t("forgetAll"))),
+    ],
+  }));
+}
+
+/** @param {View} view */
+export const memoryCard = ({ memory }) =>
+  card("memory", t("memory"), hint(t("memoryHint")),
+    h("div", { class: "row even" }, button("teach", teachSheet, {}, t("teach")), button("memory", memorySheet, {}, t("seeMemory", memory.length))));

@@ -1,0 +1,86 @@
+// The Score tab.
+
+import { step } from "../actions.js";
+import { isLocal } from "../backend.js";
+import { button, card, h, hint, row } from "../dom.js";
+import { openTab, redraw, state } from "../state.js";
+import { strip } from "../tiles.js";
+import { explain, local, t } from "../words.js";
+import { doubtsCard } from "./doubts.js";
+import { falseWinSheet } from "./entries.js";
+import { flowersRow, guangdongCard, losersCard, moreCard, questionsCard, quickCard } from "./facts.js";
+import { handCard } from "./hand.js";
+import { helpSheet } from "./help.js";
+import { hostNotice } from "./host.js";
+import { changesLine, nameOf, tableLine } from "./people.js";
+import { photoCard } from "./photo.js";
+import { patternsCard, paymentsCard, resultBar, waitsCard } from "./result.js";
+
+/** @import { State, View } from "../types.js" */
+
+const PASSING = ["offline", "busy", "request_timeout", "unsaved"];
+
+function welcomeCard() {
+  const example = ["7z 7z 7z", "2f", "2m 3m 4m 5p 6p 7p 3s 4s 5s 1z 1z"].map((codes) => strip(codes.split(" ")));
+  return card("welcome", t("welcome"), h("div", { class: "example", "aria-hidden": true }, example),
+    h("p", {}, t("layoutHint")), hint(t(isLocal ? "privacyLocal" : "privacy")), state.view && row(button("help", helpSheet, {}, t("help"))));
+}
+
+/**
+ * Stands in for the hand until the photo is read, so that the last total cannot be taken for this one's.
+ * @param {NonNullable<State["photo"]>} photo
+ */
+function readingCard({ share, problem, retry }) {
+  const back = button("drop-photo", () => ((state.photo = null), redraw()), {}, t(problem ? "back" : "cancel"));
+  if (problem) {
+    return h("section", { class: "card warning wide", role: "alert", "data-part": "unread" }, h("p", { "data-testid": "error" }, "⚠ ", explain(problem)),
+      row(PASSING.includes(problem.code) && button("retry-photo", retry, { class: "primary" }, t("retry")), back));
+  }
+  const isSending = share < 1 && !isLocal;
+  const title = t(isSending ? "sending" : "reading");
+  return card("reading", title, h("progress", { value: isSending ? share : null, "aria-label": title }), row(back));
+}
+
+/**
+ * Says whose hand this is, when it is not the one now being played.
+ * @param {View} view
+ */
+function banner(view) {
+  const { form, game } = view;
+  const entry = form.entry === null ? undefined : game?.entries[form.entry];
+  if (form.loser === null && !entry && !form.joins) return null;
+  const title = form.loser !== null ? t("losersHand", nameOf(form, form.loser)) : entry ? t("correcting", entry.number) : t("anotherWinner");
+  const back = async () => (await step("go_back")) && form.loser === null && openTab("game");
+  const isPast = entry && game && form.loser === null;
+  return h("section", { class: "card banner wide", "data-part": "banner", "data-testid": "banner" },
+    h("div", { class: "spread" }, h("h2", {}, title), button("back", back, {}, t("cancel"))),
+    isPast && h("div", { class: "hint" }, t("recordedAs"), changesLine(game, entry.changes)),
+    isPast && !form.joins && row(
+      button("draw", async () => (await step("draw")) && openTab("game"), {}, t("wasDraw")),
+      button("false-win", falseWinSheet, {}, t("kind.false_win"))));
+}
+
+/** @param {View | null} view */
+export function scoreScreen(view) {
+  if (state.photo) return readingCard(state.photo);
+  if (!view) return welcomeCard();
+  const { form, hand, game } = view;
+  const hasTiles = hand.tiles.length > 0;
+  const isWinners = form.loser === null;
+  const isQuick = !hasTiles && isWinners && (form.entry !== null || form.joins || "total" in form.facts);
+  return [
+    h("p", { class: "hint wide", "data-part": "context", "data-testid": "context" },
+      local(form.system_name), form.in_game && game && form.entry === null && !form.joins && ` · ${tableLine(game)}`),
+    hostNotice(view),
+    banner(view),
+    (hasTiles || isQuick) && resultBar(view),
+    doubtsCard(view),
+    hasTiles ? [handCard(view), waitsCard(view), questionsCard(view)] : isQuick ? quickCard(view) : !hand.photo && welcomeCard(),
+    !isQuick && isWinners && [form.takes.includes("horses") && guangdongCard(view), hasTiles && losersCard(view)],
+    patternsCard(view),
+    paymentsCard(view),
+    photoCard(view),
+    hasTiles && isWinners && moreCard(view),
+    !isQuick && form.takes.includes("flowers") && !view.result.needs.includes("flowers") && card("flowers", null, flowersRow(view)),
+  ];
+}

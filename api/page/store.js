@@ -1,0 +1,140 @@
+// What is kept on the phone: one record with the document and its last view, and the blobs that it names.
+
+/** @import { Blobs, Kept } from "./types.js" */
+
+const FOLDER = location.pathname.replace(/[^/]*$/, "");
+const NAME = FOLDER === "/" ? "sikwu" : `sikwu ${FOLDER}`;
+const BLOB_IDS = /blob-[0-9a-f]{16}/g;
+
+/** Tells the other tabs of each change. */
+export const otherTabs = new BroadcastChannel(NAME);
+
+/** @type {Promise<IDBDatabase> | null} */
+let opening = null;
+
+/** Where the browser allows no storage at all, these last until the page closes. */
+const inMemory = { state: new Map(), blobs: new Map() };
+export let isLasting = true;
+
+/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
+const result = (request) =>
+  new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));
+
+async function open() {
+  const request = indexedDB.open(NAME, 1);
+  request.onupgradeneeded = () => Object.keys(inMemory).forEach((name) => request.result.createObjectStore(name));
+  const database = await result(request);
+  database.onclose = database.onversionchange = () => (database.close(), (opening = null));
+  return database;
+}
+
+/**
+ * @typedef {object} Shelf
+ * @property {(key: string) => Promise<any>} get
+ * @property {() => Promise<any[]>} keys
+ * @property {(key: string, value: unknown) => unknown} set
+ * @property {(key: string) => unknown} delete
+ */
+
+/** @type {(store: IDBObjectStore) => Shelf} */
+const stored = (store) => ({
+  get: (key) => result(store.get(key)),
+  keys: () => result(store.getAllKeys()),
+  set: (key, value) => store.put(value, key),
+  delete: (key) => store.delete(key),
+});
+
+/** @type {(map: Map<string, unknown>) => Shelf} */
+const unstored = (map) => ({
+  get: async (key) => map.get(key),
+  keys: async () => [...map.keys()],
+  set: (key, value) => map.set(key, value),
+  delete: (key) => map.delete(key),
+});
+
+let hasOpened = false;
+
+/**
+ * All of `work` is stored or none of it, and no other tab comes between its reads and its writes.
+ * @template T
+ * @param {IDBTransactionMode} mode
+ * @param {(state: Shelf, blobs: Shelf) => Promise<T>} work
+ */
+async function atOnce(mode, work) {
+  if (!hasOpened && isLasting) isLasting = hasOpened = await (opening ??= open()).then(() => true, () => false);
+  if (!isLasting) return work(unstored(inMemory.state), unstored(inMemory.blobs));
+  let transaction;
+  try {
+    const begun = (transaction = (await (opening ??= open())).transaction(["state", "blobs"], mode));
+    const ended = new Promise((resolve, reject) => Object.assign(begun, { oncomplete: resolve, onabort: reject }));
+    const [value] = await Promise.all([work(stored(begun.objectStore("state")), stored(begun.objectStore("blobs"))), ended]);
+    return value;
+  } catch {
+    try {
+      transaction?.abort();
+    } catch {
+      // It has ended already.
+    }
+    opening = null; // Safari drops the connection of a page that has slept
+    throw { code: "unsaved" };
+  }
+}
+
+/** @returns {Promise<Kept | undefined>} */
+export const kept = () => atOnce("readonly", (state) => state.get("kept"));
+
+/** @param {string} text */
+export const blobsNamedIn = (text) => new Set(text.match(BLOB_IDS));
+
+/**
+ * @param {Iterable<string>} ids
+ * @returns {Promise<Blobs>} those that are there
+ */
+export const keptBlobs = (ids) =>
+  atOnce("readonly", async (_, blobs) => {
+    const found = await Promise.all([...ids].map(async (id) => [id, await blobs.get(id)]));
+    return Object.fromEntries(found.filter(([, text]) => text));
+  });
+
+/**
+ * Replaces the record, unless another tab has changed it since `before` was read. Drops the blobs that it no longer names.
+ * @param {Kept | undefined} before
+ * @param {Kept} after
+ * @param {Blobs} added
+ */
+export const replace = (before, after, added) =>
+  atOnce("readwrite", async (state, blobs) => {
+    if ((await state.get("kept"))?.document !== before?.document) return false;
+    state.set("kept", after);
+    const named = blobsNamedIn(after.document);
+    for (const id of named) if (typeof added[id] === "string") blobs.set(id, added[id]);
+    const dropped = [...blobsNamedIn(before?.document ?? "")].filter((id) => !named.has(id));
+    if (dropped.length) {
+      // What was set aside may still be wanted.
+      const aside = await Promise.all((await state.keys()).filter((key) => key !== "kept").map(state.get));
+      for (const id of dropped) if (!aside.some(({ document }) => document.includes(id))) blobs.delete(id);
+    }
+    return true;
+  });
+
+/** @type {(id: string, text: string) => Promise<unknown>} */
+export const addBlob = (id, text) =>
+  atOnce("readwrite", async (state, blobs) => (await state.get("kept"))?.document.includes(id) && blobs.set(id, text));
+
+/** For a record that cannot be read. It may be a later release's, so it is never deleted. */
+export const setAside = () =>
+  atOnce("readwrite", async (state) => {
+    const record = await state.get("kept");
+    if (record) state.set(`unread ${Date.now()}`, record);
+    state.delete("kept");
+  });
+
+/** @returns {Record<string, string>} the text that format 1 left, which is never changed */
+export function format1() {
+  try {
+    const names = ["settings", "game"].map((name) => [name, localStorage.getItem(`sikwu.${name}`)]);
+    return Object.fromEntries(names.filter(([, text]) => text));
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,173 @@
+"""The page in Chromium, at phone size, against the real server."""
+
+import base64
+import io
+import json
+import re
+from contextlib import contextmanager
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from sikwu.api.document.format import blob_id
+
+NAMES = ["<b>=1+1", "=1+1", "阿明", "007"]
+STORED = """async () => (await (await import("./page/store.js")).kept())"""
+
+
+class Phone:
+    """One tab. Each method returns once the page has nothing more to do, unless told not to wait."""
+
+    def __init__(self, page, reading_of, picture):
+        self.page, self._reading_of, self._picture = page, reading_of, picture
+
+    def __getitem__(self, key):
+        return self.page.locator(f'[data-key="{key}"]').last
+
+    def part(self, name):
+        return self.page.get_by_test_id(name)
+
+    def lines(self, name):
+        return self.part(name).locator("li")
+
+    def rest(self):
+        self.page.wait_for_selector("body:not([data-busy]) nav", state="attached")
+
+    def tap(self, *keys, wait=True):
+        for key in keys:
+            self.page.evaluate("document.body.click()")  # so that this is not the second of a double tap
+            self[key].click()
+            if wait:
+                self.rest()
+
+    def fill(self, key, text):
+        self[key].fill(text)
+        self[key].blur()
+        self.rest()
+
+    def reload(self):
+        self.page.reload()
+        self.rest()
+
+    def act(self, *actions):
+        """Sets a scene quickly. An action is its name, or its name and fields."""
+        self.page.evaluate(
+            """async (actions) => {
+              const { step } = await import("./page/actions.js");
+              for (const [name, fields] of actions) if (!(await step(name, fields))) throw new Error(name);
+            }""",
+            [[one, {}] if isinstance(one, str) else one for one in actions],
+        )
+        self.rest()
+
+    def start_game(self, names=NAMES):
+        flowers = {"system": "hong-kong", "option": "flowers", "value": False}
+        self.act(("set_option", flowers), ("start", {"names": names, "now": "2027-01-04T20:00:00Z"}))
+
+    def enter(self, hand):
+        self.tap("enter")
+        codes = [digit + suit for digits, suit in re.findall(r"(\d+)(\w)", hand) for digit in digits]
+        self.page.evaluate(
+            "(codes) => codes.forEach((code) => document.querySelector(`[data-key=pick-${code}]`).click())",
+            codes,
+        )
+        self.tap("done")
+
+    def photograph(self, hand, *doubts, **more):
+        """Chooses a photo that is read as `hand`, whatever the models."""
+        reading = self._reading_of(hand, *doubts, **more)
+        crops = [_crop(place) for place in range(len(reading["tiles"]))]
+        seen = {
+            "reading": reading,
+            "crops": [*map(blob_id, crops)],
+            "blobs": {blob_id(one): one for one in crops},
+        }
+        self.page.route("**/page/look", lambda route: route.fulfill(json=seen), times=1)
+        self.choose({"name": "a", "mimeType": "image/jpeg", "buffer": self._picture})
+
+    def choose(self, file, selector="#choose"):
+        self.page.set_input_files(selector, file)
+        self.rest()
+
+    def total_is(self, total):
+        expect(self.page.locator('[aria-busy="false"] [data-testid="total"]')).to_have_text(str(total))
+
+    def balances_are(self, *balances):
+        expect(self.page.locator("main .balance")).to_have_text(balances)
+
+    def stored(self):
+        return json.loads(self.page.evaluate(STORED)["document"])
+
+    def download(self, key):
+        with self.page.expect_download() as download:
+            self.tap(key)
+        return download.value.path()
+
+    @contextmanager
+    def held_back(self):
+        """The next action reaches the server only when the block ends."""
+        self.page.evaluate(
+            """() => {
+              const { send } = XMLHttpRequest.prototype;
+              const released = new Promise((resolve) => (window.release = resolve));
+              XMLHttpRequest.prototype.send = function (body) {
+                XMLHttpRequest.prototype.send = send;
+                released.then(() => send.call(this, body));
+              };
+            }"""
+        )
+        yield
+        self.page.evaluate("release()")
+        self.rest()
+
+
+def _crop(place):
+    Image.new("RGB", (64, 64), (200, 10 * place, 90)).save(buffer := io.BytesIO(), "JPEG")
+    return base64.b64encode(buffer.getvalue()).decode()
+
+
+@pytest.fixture(scope="package")
+def browser(chromium):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser, server, reading_of, bare_table):
+    """Opens the page on a new phone or, with `beside`, in a second tab. `stored` is format 1's storage."""
+    contexts, faults = [], []
+
+    def opened(address=server.address, beside=None, stored=None, script=None, **options):
+        if not beside:
+            usual = {
+                "viewport": {"width": 360, "height": 740},
+                "has_touch": True,
+                "is_mobile": True,
+                "locale": "en",
+            }
+            kept = [{"name": name, "value": text} for name, text in (stored or {}).items()]
+            origins = [{"origin": address.rstrip("/"), "localStorage": kept}] if kept else []
+            contexts.append(browser.new_context(**usual | options, storage_state={"origins": origins}))
+        page = (beside.page.context if beside else contexts[-1]).new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
+        page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+        page.on("request", lambda one: address in one.url or faults.append(one.url))
+        page.set_default_timeout(20_000)
+        if script:
+            page.add_init_script(script)
+        page.goto(address)
+        phone = Phone(page, reading_of, bare_table)
+        phone.rest()
+        return phone
+
+    expect.set_options(timeout=20_000)
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def phone(visit):
+    return visit()

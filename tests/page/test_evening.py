@@ -1,0 +1,249 @@
+"""A game, and each way in which the page could lose or miscount money."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+HALF_FLUSH = "234567m55z999m777z"
+FORMAT_1 = json.loads((Path(__file__).parents[1] / "document" / "format-1.json").read_text("utf-8"))
+
+
+def won(winner, source, total):
+    facts = {"winner": winner, "source": source, "total": str(total)}
+    return [*(("set_fact", {"fact": fact, "value": value}) for fact, value in facts.items()), "record"]
+
+
+@pytest.fixture
+def game(phone):
+    phone.start_game()
+    phone.tap("tab-game")
+    return phone
+
+
+def test_an_evening_from_names_to_the_settlement(phone):
+    phone.tap("flowers-false", "tab-game")
+    for place, name in enumerate(["<b>=1+1", "=1+1", "阿明", " 阿 明"]):
+        phone[f"name-{place}"].fill(name)
+    phone.tap("start")
+    expect(phone.page.locator('[data-part="name-3"] .message')).to_have_text("Another player has this name.")
+    phone["name-3"].fill("007")
+    phone.tap("start", "winner-0", "source-wall", "fan-6", "record")
+    expect(phone.part("table")).to_have_text("East round · <b>=1+1 deals · 連莊 1")
+    phone.enter(HALF_FLUSH)
+    phone.tap("winner-2", "source-1", "record", "draw")
+    phone.balances_are("+48", "-40", "+8", "-16")
+    rows = list(csv.reader(io.StringIO(phone.download("export").read_text("utf-8-sig"))))
+    assert rows[0][-4:] == ["<b>=1+1", "'=1+1", "阿明", "'007"]
+    assert rows[2][2:] == ["<b>=1+1", "阿明", "234567999m55777z", "5", "0", "-24", "24", "0"]
+    phone.tap("false-win", "offender-2")
+    phone["penalty"].fill("2")
+    phone.tap("save", "seats")
+    phone["seat-0"].select_option("-1")
+    phone["newcomer-0"].fill("Eve")
+    phone.tap("save", "adjust")
+    phone["amount-4"].fill("5")
+    phone["amount-0"].fill("5")
+    phone.tap("save")
+    expect(phone.part("error")).to_have_text("These add up to 10, not 0.")
+    phone.tap("sign-0", "save", "rename")
+    phone["name-3"].fill("Dee")
+    phone.tap("save", "end")
+    phone.balances_are("+45", "-38", "+2", "-14", "+5")
+    phone.tap("share")
+    assert "=1+1 pays <b>=1+1 38" in phone.part("summary").input_value()
+    phone.tap("done", "new-game", "start")
+    phone.reload()
+    phone.tap("tab-game", "past-0")
+    expect(phone.lines("transfers")).to_have_count(4)
+    phone.tap("reopen")
+    phone.balances_are("+45", "-38", "+2", "-14", "+5")
+
+
+def test_a_past_hand_is_corrected_or_deleted_while_another_is_open(game):
+    game.act(*won(1, 0, 3), *won(2, 3, 4))
+    game.enter(HALF_FLUSH)
+    game.tap("tab-game", "entry-0", "correct", "winner-0", "source-1", "record")
+    game.balances_are("+8", "-8", "+16", "-16")
+    expect(game.part("table")).to_have_text("East round · =1+1 deals")
+    game.tap("entry-1", "delete", "score-hand")
+    game.total_is(5)
+    game.tap("undo", "tab-game")
+    game.balances_are("+8", "-8", "+16", "-16")
+
+
+def double_tap(phone, key):
+    """The second tap comes once the first is done, on whatever is then under the finger."""
+    phone[key].scroll_into_view_if_needed()
+    phone.page.evaluate(
+        """async (control) => {
+          const { x, y, width, height } = control.getBoundingClientRect();
+          const [clientX, clientY] = [x + width / 2, y + height / 2];
+          const where = { bubbles: true, cancelable: true, detail: 1, clientX, clientY };
+          const taps = [1, 2].map(() => new PointerEvent("click", where));
+          document.body.click();
+          control.dispatchEvent(taps[0]);
+          do await new Promise((later) => setTimeout(later, 10)); while ("busy" in document.body.dataset);
+          document.elementFromPoint(clientX, clientY).dispatchEvent(taps[1]);
+        }""",
+        phone[key].element_handle(),
+    )
+    phone.rest()
+
+
+def test_a_double_tap_has_one_effect(game):
+    game.tap("winner-1", "source-0", "fan-3")
+    for key in ("record", "draw", "undo", "redo"):
+        before = game.stored()["revision"]
+        double_tap(game, key)
+        assert game.stored()["revision"] == before + 1
+    expect(game.lines("history")).to_have_count(2)
+    game.photograph(HALF_FLUSH)
+    game.tap("tile-0")
+    before = game.stored()["revision"]
+    double_tap(game, "pick-5s")
+    assert game.stored()["revision"] == before + 1
+    expect(game.page.locator("dialog")).to_be_hidden()
+    game.tap("enter")
+    double_tap(game, "pick-5s")
+    expect(game.part("entered").locator(".tile")).to_have_count(2)
+
+
+def test_a_second_tap_on_a_slow_server_has_no_effect(game):
+    with game.held_back():
+        game.tap("draw", wait=False)
+        game.page.evaluate("document.body.click()")
+        game["draw"].dispatch_event("click")
+    expect(game.lines("history")).to_have_count(1)
+
+
+def test_an_open_hand_is_kept_or_can_be_had_back(phone):
+    phone.photograph(HALF_FLUSH)
+    phone.reload()
+    phone.start_game()
+    phone.total_is(5)
+    phone.tap("enter", "done", "undo")
+    phone.total_is(5)
+    expect(phone.part("notice")).to_contain_text("Undone: starting a new hand")
+
+
+def test_two_tabs_keep_one_game(game, visit):
+    other = visit(beside=game)
+    other.tap("tab-game", "winner-1", "source-0", "fan-3", "record")
+    game.balances_are("-8", "+8", "0", "0")
+    with game.held_back():
+        game.tap("draw", wait=False)
+        other.tap("draw")
+    expect(game.part("notice")).to_contain_text("Another tab")
+    for tab in (game, other):
+        expect(tab.lines("history")).to_have_count(2)
+
+
+def test_recording_while_the_server_is_away(visit, start_server, hands):
+    with start_server() as first:
+        phone = visit(first.address)
+        phone.start_game()
+        phone.tap("tab-game", "winner-1", "source-0", "fan-3")
+    phone.tap("record")
+    expect(phone.part("error")).to_contain_text("cannot be reached")
+    expect(phone.part("error")).to_be_in_viewport()
+    phone.choose(hands / "lime-16.jpg")
+    with start_server(port=first.address.rpartition(":")[2]):
+        phone.tap("retry", "tab-score", "retry-photo")
+        expect(phone.page.locator("[data-tile]").first).to_be_visible()
+        phone.tap("tab-game")
+        phone.balances_are("-8", "+8", "0", "0")
+
+
+def test_recording_while_storage_is_full(game):
+    game.tap("winner-1", "source-0", "fan-3")
+    game.page.evaluate(
+        """() => {
+          window.put = IDBObjectStore.prototype.put;
+          IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };
+        }"""
+    )
+    game.tap("record")
+    expect(game.part("error")).to_contain_text("may be full")
+    expect(game.part("error")).to_be_in_viewport()
+    game.balances_are("0", "0", "0", "0")
+    game.page.evaluate("() => { IDBObjectStore.prototype.put = put; }")
+    game.tap("retry")
+    game.balances_are("-8", "+8", "0", "0")
+
+
+def test_a_browser_that_allows_no_storage_says_so_and_works(visit):
+    phone = visit(
+        script="IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError'); };"
+    )
+    phone.enter(HALF_FLUSH)
+    phone.total_is(5)
+    expect(phone.page.locator("main")).to_contain_text("will not save")
+
+
+def test_only_the_amounts_on_the_screen_can_be_recorded(game):
+    game.tap("winner-1", "source-0", "fan-3")
+    with game.held_back():
+        game.tap("winner-2", wait=False)
+        expect(game["record"]).to_be_disabled()
+        game["record"].dispatch_event("click")
+    expect(game.part("changes")).to_have_text("阿明 +8<b>=1+1 -8")
+    game.tap("record")
+    game.balances_are("-8", "0", "+8", "0")
+
+
+def test_the_last_view_shows_before_the_server_answers(game):
+    game.act(*won(1, 0, 3))
+    game.page.route("**/page/answer", lambda route: None)
+    game.page.reload()
+    expect(game.part("context")).to_contain_text("=1+1 deals")
+
+
+def test_everything_moves_to_another_phone_as_a_file(game, visit, tmp_path):
+    game.act(*won(1, 0, 3), ("start", {"names": [*"ABCD"]}), *won(0, "wall", 4))
+    game.photograph(HALF_FLUSH, ("face", [0], []))
+    game.tap("doubt-0-2m", "tab-rules")
+    saved, other = game.download("save-all"), visit()
+    other.tap("tab-rules")
+    other.choose(__file__, "#load")
+    expect(other.page.locator('[data-part="data"] .message')).to_contain_text("not a file from")
+    (tmp_path / "a.json").write_bytes(b"\xef\xbb\xbf" + saved.read_bytes())
+    other.choose(tmp_path / "a.json", "#load")
+    expect(other.part("notice")).to_contain_text("loaded")
+    assert other.stored()["state"] == game.stored()["state"]
+    other.tap("memory")
+    expect(other.part("memory").locator("img")).to_have_count(1)
+    other.tap("done", "tab-game", "past-0")
+    expect(other.lines("transfers")).to_have_text(["<b>=1+1 pays =1+18"])
+
+
+def test_what_format_1_stored_opens_once_and_is_left_as_it_was(visit):
+    phone = visit(stored=FORMAT_1["stored"])
+    phone.tap("tab-game")
+    phone.balances_are(*FORMAT_1["balances"])
+    phone.tap("draw")
+    phone.reload()
+    assert len(phone.stored()["state"]["game"]["entries"]) == FORMAT_1["hands"] + 1
+    assert phone.page.evaluate("({ ...localStorage })") == FORMAT_1["stored"]
+
+
+def test_what_cannot_be_read_is_never_deleted(visit):
+    phone = visit(stored={"sikwu.game": '{"format": 9}'})
+    expect(phone.page.get_by_role("alert")).to_contain_text("not deleted")
+    phone.page.evaluate(
+        """async () => {
+          const { kept, replace } = await import("./page/store.js");
+          const record = await kept();
+          await replace(record, { ...record, document: '{"format":9}', view: { of: "a later release" } }, {});
+        }"""
+    )
+    phone.reload()
+    expect(phone.part("error")).to_contain_text("later release")
+    assert phone.stored() == {"format": 9}
+    assert json.loads(phone.download("rescue").read_text())["document"]["format"] == 9
+    with phone.page.expect_navigation():
+        phone["afresh"].click()
+    expect(phone.part("context")).to_have_text("Hong Kong")

@@ -1,0 +1,119 @@
+"""The Rules tab, and the page's words."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from sikwu.api.document.actions import ACTIONS
+
+API = Path(__file__).parents[2] / "api"
+
+
+def house(phone):
+    return phone.stored()["state"]["settings"]["house"]
+
+
+def message(phone, key):
+    return phone.page.locator(f'[data-part="{key}"] > .message')
+
+
+@pytest.fixture
+def rules(phone):
+    phone.tap("tab-rules")
+    return phone
+
+
+def test_a_bad_number_gets_a_message_by_its_field_and_changes_nothing(rules):
+    for key, text, said in [
+        ("min_fan", "14", "cannot be above the limit"),
+        ("limit", "", "whole number from 1 to 20"),
+        ("stake", "lots", "Type a number"),
+    ]:
+        rules.fill(key, text)
+        expect(message(rules, key)).to_contain_text(said)
+        expect(rules[key]).to_have_value(text)
+    assert house(rules) == {}
+    rules.fill("stake", "0,5")
+    expect(rules["stake"]).to_have_value("0.5")
+    expect(message(rules, "stake")).to_have_count(0)
+
+
+def test_typing_is_not_disturbed_by_the_answer_to_an_earlier_change(rules):
+    with rules.held_back():
+        rules.tap("seven_pairs", wait=False)
+        rules["stake"].select_text()
+        rules.page.keyboard.type("15")
+        rules.page.keyboard.press("ArrowLeft")
+    rules.page.keyboard.type("2")
+    rules.page.keyboard.press("Tab")
+    rules.rest()
+    assert house(rules) == {"hong-kong": {"seven_pairs": True, "stake": 125}}
+
+
+def test_a_house_rule_stays_with_the_system_that_it_was_typed_for(rules):
+    with rules.held_back():
+        rules["stake"].fill("5")
+        rules["system-guangdong"].dispatch_event("click")  # as in Safari, where a tap moves no focus
+    assert house(rules) == {"hong-kong": {"stake": 5}}
+    expect(rules["stake"]).to_have_value("1")
+
+
+def test_stakes_by_name_and_a_tables_own_amount(rules):
+    rules.tap("named-4")
+    rules.fill("price-4", "50")
+    rows = rules.part("prices").locator("tbody tr")
+    expect(rows.nth(0).locator("th, td")).to_have_text(["3", "32", "16", ""])
+    expect(rows.nth(1).locator("th, td")).to_have_text(["4", "50", "25", ""])
+
+
+def test_the_system_cannot_change_in_mid_game(rules):
+    rules.start_game()
+    rules.act("draw")
+    rules.tap("system-classical")
+    expect(message(rules, "system")).to_contain_text("do not add up")
+
+
+def test_a_hosts_rules_apply_and_the_differences_show(visit, start_server, tmp_path):
+    (tmp_path / "house.toml").write_text("min_fan = 1")
+    own = {"format": 1, "rules": None, "language": None, "house": {"hong-kong": {"stake": 2}}}
+    with start_server("--house-rules", tmp_path / "house.toml") as host:
+        phone = visit(host.address, stored={"sikwu.settings": json.dumps(own)})
+        expect(phone.part("whose-rules")).to_contain_text("The host's rules apply")
+        phone.tap("to-rules")
+        expect(phone.part("differences").locator("tbody tr")).to_have_text(["Minimum fan13", "Stake12"])
+        phone.tap("follow-host")
+        expect(phone.part("whose-rules")).to_contain_text("Your own rules apply")
+        expect(phone["stake"]).to_have_value("2")
+
+
+def test_the_language_follows_the_browser_until_one_is_chosen(visit):
+    phone = visit(locale="zh-HK")
+    expect(phone.page.locator("#choose-text")).to_have_text("選擇相片")
+    phone.tap("tab-rules")
+    phone["language"].select_option("zh-Hans")
+    expect(phone["tab-rules"]).to_have_text("规则")
+    expect(visit(locale="fr")["tab-game"]).to_have_text("Game")
+
+
+def words(language):
+    text = (API / "page" / f"words-{language}.js").read_text("utf-8")
+    entries = re.findall(r'^  "?([\w.]+)"?: (".*"),$', text, re.MULTILINE)
+    return {key: sorted(re.findall(r"\{\d}|\|", json.loads(said))) for key, said in entries}
+
+
+def test_every_language_has_every_word():
+    english = words("en")
+    assert words("zh-Hant") == words("zh-Hans") == english
+    scripts = [*(API / "page" / "screens").glob("*.js"), API / "page" / "main.js", API / "page" / "files.js"]
+    used = {key for path in scripts for key in re.findall(r'\bt\("([\w.]+)"', path.read_text("utf-8"))}
+    sources = "".join(path.read_text("utf-8") for path in (API / "document").rglob("*.py"))
+    used |= {f"error.{code}" for code in re.findall(r'RefusedError\(\s*"(\w+)"', sources)}
+    used |= {
+        f"did.{name}"
+        for name, action in ACTIONS.items()
+        if not action.topic({"person": 0}).startswith("hand")
+    }
+    assert used <= english.keys()

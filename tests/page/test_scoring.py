@@ -1,0 +1,181 @@
+"""Scoring a hand. What the document decides is tested without a browser, in tests/document."""
+
+import io
+import json
+
+import pytest
+from PIL import ExifTags, Image
+from playwright.sync_api import expect
+
+from sikwu.vision import read
+
+HALF_FLUSH = "234567m55z999m777z"
+NO_FLOWERS = ("set_option", {"system": "hong-kong", "option": "flowers", "value": False})
+
+
+def test_a_real_photo_to_its_total_and_payments(phone, hands):
+    phone.choose(hands / "lime-10.jpg", "#take")
+    phone.total_is(0)
+    expect(phone.page.locator(".photo image")).to_be_attached()
+    expect(phone.page.locator(".photo .mark:not(.ignored)")).to_have_count(14)
+    if phone["melds-1z1z1z-exposed"].count():
+        phone.tap("melds-1z1z1z-exposed")
+    phone.tap("winner-0", "round-east", "source-wall", "flowers-true")
+    phone.reload()
+    paid = [f"{seat} pays East" for seat in ("South", "West", "North")]
+    expect(phone.lines("payments")).to_contain_text(paid)
+    expect(phone.page.locator(".photo image")).to_be_attached()
+    expect(phone["flowers-true"]).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize(("kind", "uploaded"), [("JPEG", 1600), ("HEIF", 2560)])
+def test_a_large_sideways_photo_is_shrunk_if_the_browser_can_decode_it(phone, hands, kind, uploaded):
+    expected = read(hands / "lime-10.jpg").hand  # this also registers HEIF
+    exif, buffer = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Orientation] = 6
+    with Image.open(hands / "lime-10.jpg") as image:
+        large = image.resize((image.width * 4, image.height * 4))
+    large.transpose(Image.Transpose.ROTATE_90).save(
+        buffer, kind, exif=exif.tobytes(), enc_params={"preset": "ultrafast"}
+    )
+    with phone.page.expect_response("**/page/look") as answer:
+        phone.choose({"name": "a", "mimeType": "image/jpeg", "buffer": buffer.getvalue()})
+    reading = answer.value.json()["reading"]
+    assert (max(reading["width"], reading["height"]), reading["hand"]) == (uploaded, expected)
+
+
+def test_a_file_that_is_no_photo_hides_the_last_total(phone):
+    phone.photograph(HALF_FLUSH)
+    phone.choose(__file__)
+    expect(phone.part("error")).to_contain_text("not a photo")
+    expect(phone.part("total")).to_have_count(0)
+    phone.tap("drop-photo")
+    phone.total_is(5)
+
+
+def test_fixing_a_tile_a_meld_and_the_winning_tile(phone):
+    phone.act(NO_FLOWERS)
+    phone.photograph("22m123345p789s [777z]")
+    phone.tap("source-wall", "set-7z7z7z")
+    phone.total_is(3)
+    phone.page.locator('[data-tile="9s"]').click()
+    phone.tap("pick-5s")
+    expect(phone.part("reason")).to_contain_text("neither four sets")
+    phone.page.locator('[data-tile="5s"]').click()
+    phone.tap("remove")
+    expect(phone.part("reason")).to_have_text("Ready, and waiting for")
+    expect(phone.lines("waits")).to_have_count(2)
+    phone.tap("add", "pick-6s", "done", "winning_tile-6s", "more-fan")
+    phone.total_is(4)
+    expect(phone.lines("patterns").last).to_have_text("The table's own+1 fan")
+    expect(phone.page.locator('[data-tile="6s"]')).to_have_accessible_name("6 Bamboo, winning tile")
+
+
+def test_sets_and_a_concealed_kong_are_entered_with_two_taps_each(phone):
+    phone.act(NO_FLOWERS)
+    phone.tap("enter", "shape-concealed_kong", "pick-9m", "shape-chow", "pick-9m")
+    expect(phone.page.locator("dialog .message")).to_contain_text("A chow starts")
+    phone.tap("shape-chow", "pick-2m", "shape-pung", "pick-1p", "take-back", "shape-pung", "pick-7z")
+    phone.tap("pick-5z", "pick-5m", "pick-1s", "take-back", "pick-6m", "pick-7m", "pick-5z", "done")
+    phone.total_is(4)
+    expect(phone.page.locator(".concealed_kong [data-tile]")).to_have_count(4)
+
+
+@pytest.mark.parametrize(
+    ("locale", "misread", "unreadable", "named"),
+    [
+        ("en", "may be misread", "can't be read", "2 Characters, 2 Characters, 3 Characters is not a chow"),
+        ("zh-HK", "可能認錯", "認不出", "二萬、二萬、三萬"),
+        ("zh-CN", "可能认错", "认不出", "二万、二万、三万"),
+    ],
+)
+def test_doubts_and_refusals_stand_by_the_total_in_players_words(visit, locale, misread, unreadable, named):
+    phone = visit(locale=locale)
+    phone.photograph(HALF_FLUSH, *(("face", [place], []) for place in range(4)), unreadable=[3])
+    expect(phone.page.locator('.total + [data-testid="doubts"]')).to_be_in_viewport()
+    expect(phone.lines("doubts")).to_contain_text([unreadable, misread])
+    expect(phone.part("doubts").locator("img.crop")).to_have_count(4)
+    phone.photograph("567m55z999m777z [223m]")
+    expect(phone.part("reason")).to_contain_text(named)
+
+
+def test_one_tap_settles_each_doubt(phone):
+    phone.act(NO_FLOWERS)
+    doubts = [
+        ("face", [0], ["2m"]),
+        ("membership", [14], ["345679999m55777z 1f"]),
+        ("cut_off", [], []),
+        ("melds", range(8, 14), ["345679m55777z [999m]", "345679999m55z [777z]", "345679m55z [999m] [777z]"]),
+    ]
+    phone.photograph("934567m55z999m777z", *doubts, beside="1f")
+    expect(phone.part("question-melds")).to_have_count(2)
+    phone.tap("doubt-0-2m", "settle-1-0", "settle-2", "melds-9m9m9m-held", "melds-7z7z7z-exposed")
+    expect(phone.part("doubts")).to_have_count(0)
+    expect(phone.page.locator("[data-tile]")).to_have_count(15)
+    expect(phone.page.locator(".exposed [data-tile]")).to_have_count(3)
+
+
+def test_a_correction_goes_with_the_next_photo_and_with_nothing_else(phone, bare_table):
+    sent = []
+    phone.page.on("request", lambda one: one.url.endswith("answer") and sent.append(one.post_data))
+    phone.photograph(HALF_FLUSH, ("face", [0], ["8m"]))
+    phone.tap("doubt-0-8m", "tab-rules", "memory")
+    picture = phone.part("memory").locator("img").get_attribute("src").partition(",")[2]
+    memory = phone.page.evaluate("""async () => (await import("./page/photos.js")).memoryText()""")
+    assert json.loads(memory) == {"format": 1, "examples": [{"tile": "8m", "crop": picture}]}
+    phone.tap("done", "tab-score")
+    phone.choose({"name": "a", "mimeType": "image/jpeg", "buffer": bare_table})
+    expect(phone.part("doubts")).to_contain_text("No hand found")
+    phone.tap("tab-rules", "memory", "forget-all")
+    expect(phone.part("memory").locator("img")).to_have_count(0)
+    assert len(sent) == 4
+    assert not any(picture[:12] in body for body in sent)
+
+
+def test_teaching_learns_a_photos_tiles_or_says_why_not(phone, hands):
+    phone.tap("tab-rules", "teach")
+    phone.choose(hands / "lime-10.jpg", "#lesson-2")
+    expect(phone.part("error")).to_contain_text("does not show just these tiles")
+    seen = sorted(read(hands / "lime-10.jpg").tiles, key=lambda tile: tile.box)
+    examples = [{"tile": "1f", "crop": "blob-" + "0" * 16, "looks_like": seen[0].tile}]
+    phone.page.route("**/page/look", lambda route: route.fulfill(json={"examples": examples, "blobs": {}}))
+    phone.choose(hands / "lime-10.jpg", "#lesson-2")
+    expect(phone.page.locator("dialog")).to_contain_text("look like other tiles")
+    phone.tap("done")
+    expect(phone["memory"]).to_have_text("See the examples (1)")
+
+
+def test_guangdong_with_a_joker_horses_and_a_kong(phone):
+    phone.tap("tab-rules", "system-guangdong", "tab-score", "indicator", "pick-4m")
+    phone.enter("2225m55p99777s333z")
+    phone.total_is(10)
+    phone.tap("horse-0", "pick-1p", "note-kong", "kong-player-1", "kong-feed-2")
+    expect(phone.lines("payments")).to_have_text(
+        ["Another player pays Winner20"] * 3 + ["West pays South (kong)3"]
+    )
+    expect(phone.part("changes")).to_contain_text("3 others, each -20")
+
+
+def test_classical_settles_with_the_losers(phone):
+    phone.tap("tab-rules", "system-classical", "tab-score")
+    phone.enter("234m11123456777s")
+    phone.tap("winner-1", "round-east", "source-wall", "winning_tile-4s")
+    phone.total_is(60)
+    phone.fill("loser-0", "0")
+    phone.fill("loser-2", "ten")
+    expect(phone.page.locator('[data-part="loser-2"] .message')).to_have_text(
+        "Type a whole number from 0 to 1,000."
+    )
+    phone.fill("loser-2", "１０")
+    phone.tap("loser-tiles-3")
+    phone.enter("147m258p369s1277z")
+    phone.total_is(2)
+    phone.tap("use-loser")
+    expect(phone.lines("payments")).to_have_count(6)
+    expect(phone.part("payments")).to_contain_text("North pays South58")
+
+
+def test_seven_flowers_point_to_their_option(phone):
+    phone.enter("1234567f")
+    phone.tap("flower-win")
+    phone.total_is(3)

@@ -1,5 +1,6 @@
 """Reads a photo on a computer, where Pillow decodes it and onnxruntime answers at once."""
 
+import hashlib
 import os
 from collections.abc import Mapping
 from os import PathLike
@@ -54,6 +55,12 @@ def open_models(path: Path, threads: int | None = None) -> AnyModels:
     if os.path.isdir(path) or not (os.path.isfile(path) or path.suffix.lower() == ".onnx"):  # noqa: PTH112, PTH113
         return load_models(path, threads)
     return load_detector(path, threads)
+
+
+def model_hashes(path: Path) -> dict[str, str]:
+    """The SHA-256 of each file that reading uses, by its name."""
+    files = sorted(path.glob("*.onnx")) if path.is_dir() else [path]
+    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
 
 
 def check_memory(models: AnyModels, memory: bytes | None) -> None:

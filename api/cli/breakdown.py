@@ -1,5 +1,6 @@
 """Prints results for people."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -21,6 +22,10 @@ _console = Console()
 
 def print_breakdown(score: Score, reading: "Reading | None") -> None:
     _console.print(f"Hand: {score.hand or 'none'}", style="bold")
+    if reading and reading.hand and not any(doubt.kind == "uncalibrated" for doubt in reading.doubts):
+        _console.print(
+            f"Confidence: {min(math.floor(100 * reading.confidence), 99)}% that the tiles and melds are right"
+        )
     if reading and reading.winning_tile:
         _console.print(f"Set apart: {reading.winning_tile}")
     if score.jokers:

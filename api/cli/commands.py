@@ -41,6 +41,23 @@ WorkersOption = Annotated[
 HouseOption = Annotated[Path | None, Option(help="A TOML file of house rules.")]
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"sikwu {version('sikwu')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def _with_fact_options(command: Callable[..., None]) -> Callable[..., None]:
     """Shows Typer an option for each fact, in place of `**facts`."""
     parameters = list(inspect.signature(command).parameters.values())[:-1]
@@ -160,11 +177,28 @@ def serve(
     workers: Annotated[int, Option(min=1, max=256, help="Processes, which share out the cores.")] = 1,
     models: ModelsOption = None,
     memory: MemoryOption = None,
+    allow_origin: Annotated[
+        list[str] | None, Option(metavar="URL", help="Let pages on this site call the API. May be repeated.")
+    ] = None,
+    access_log: Annotated[
+        bool,
+        Option(
+            "--access-log", help="Print each request's route, status and time, and nothing of its sender."
+        ),
+    ] = False,
 ) -> None:
     """Run the phone page and the HTTP service."""
     from sikwu.api.http import serving
 
-    serving.serve("0.0.0.0" if lan else host, port, models, house_rules, workers, memory)
+    settings = serving.Settings(
+        models=models,
+        house=house_rules,
+        memory=memory,
+        origins=allow_origin or [],
+        access_log=access_log,
+        workers=workers,
+    )
+    serving.serve("0.0.0.0" if lan else host, port, settings)
 
 
 @app.command()

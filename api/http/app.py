@@ -1,15 +1,18 @@
 """The HTTP routes. Each waits its turn, and hands its request to `service`."""
 
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import FastAPI, File, Query, Request
 
-from sikwu.api.http import errors, page_routes, pages, viewer
+from sikwu.api.http import errors, openapi, page_routes, pages, viewer
+from sikwu.api.http.access import AccessLog
 from sikwu.api.http.fields import GatheringRoute
 from sikwu.api.http.game import Game
 from sikwu.api.http.limits import BodyLimits, Queue
+from sikwu.api.http.origins import AllowOrigins, origin_of
 from sikwu.api.http.schemas import (
     GroupsRequest,
     HandRequest,
@@ -39,8 +42,10 @@ def create_app(
     house: HouseRules | None = None,
     cores: int = CORES,
     memory: Path | None = None,
+    origins: Sequence[str] = (),
+    access_log: bool = False,
 ) -> FastAPI:
-    """`house` gives the default system, and that system's default options."""
+    """`house` gives the default system, and that system's default options. `origins` may call the API."""
     at_once = min(cores, _MOST_PHOTOS_AT_ONCE)
     photos, hands = PhotoService(models, house, at_once, memory), HandService(house)
     app = FastAPI(
@@ -48,6 +53,7 @@ def create_app(
         summary="Point a phone at a mahjong hand and get the score.",
         version=version("sikwu"),
         responses=_PROBLEMS,
+        generate_unique_id_function=lambda route: route.name,
         docs_url=None,
         redoc_url=None,
     )
@@ -57,48 +63,53 @@ def create_app(
     # Typed hands have a queue of their own, so that they never wait for photos.
     photo_queue, hand_queue = Queue(at_once), Queue(2)
 
-    @app.post("/v1/score")
+    @app.post("/v1/score", tags=["photos"])
     async def score_photo(request: Annotated[PhotoRequest, File()], client: Request) -> ScoredPhoto:
-        """Reads the hand in a photo and scores it."""
+        """Reads the hand in a photo and scores it. Give each fact once, in the body or in the query."""
         return await photo_queue.run(
             client, lambda: photos.score(request.photo.file.read(), request.given(), request.memory_bytes())
         )
 
-    @app.post("/v1/read")
+    @app.post("/v1/read", tags=["photos"])
     async def read_photo(request: Annotated[ReadRequest, File()], client: Request) -> Reading:
         """Reads the hand in a JPEG, PNG, WebP, HEIC or AVIF photo."""
         return await photo_queue.run(
             client, lambda: photos.read(request.photo.file.read(), request.given(), request.memory_bytes())
         )
 
-    @app.post("/v1/score-hand")
+    @app.post("/v1/score-hand", tags=["hands"])
     async def score_hand(request: HandRequest, client: Request) -> Score:
         """Scores a hand given in notation."""
         return await hand_queue.run(
             client, lambda: hands.score(request.hand, request.given(), request.layouts)
         )
 
-    @app.post("/v1/groups")
+    @app.post("/v1/groups", tags=["hands"])
     async def group_hand(request: GroupsRequest, client: Request) -> Grouping:
         """Cuts a hand, winning or not, into the groups that a player would see."""
         return await hand_queue.run(client, lambda: hands.groups(request.hand))
 
-    @app.post("/v1/table")
+    @app.post("/v1/table", tags=["games"])
     async def play_table(game: Game, client: Request) -> Table:
         """Gives the dealer, the winds and the balances after a list of results. Nothing is stored."""
         return await hand_queue.run(client, lambda: hands.table(**vars(game)))
 
-    @app.get("/v1/rules")
+    @app.get("/v1/rules", tags=["hands"])
     async def describe_rules(_: Annotated[NoFields, Query()]) -> Catalogue:
         """Lists each system with its facts, patterns and options."""
         return hands.rules()
 
-    @app.get("/healthz")
+    @app.get("/healthz", tags=["server"])
     async def health() -> Health:
         """Answers once the models are loaded."""
-        return Health()
+        return Health(status="ok", version=app.version, models=photos.hashes)
 
     page_routes.install(app, photos, house, photo_queue, hand_queue)
     pages.install(app)
     viewer.install(app)
+    openapi.install(app, hands.rules())
+    if origins:
+        app.add_middleware(AllowOrigins, origins=[origin_of(address) for address in origins])
+    if access_log:
+        app.add_middleware(AccessLog, paths={getattr(route, "path", "") for route in app.routes})
     return app

@@ -14,7 +14,7 @@ _CAUSES = {
     "extra_forbidden": "No such field is known",
     "model_attributes_type": "Send a JSON object, with the content type application/json",
     "unexpected_keyword_argument": "No such field is known",
-    "value_error": "Send the photo as a file in a multipart form",
+    "value_error": "Send the photo as a file in a multipart form, as the whole body, or as base64 in JSON",
 }
 _CODES = {413: "too_large", 422: "bad_request", 503: "busy"}
 _STATUSES = {"photo_too_large": 413, "not_a_photo": 415}

@@ -3,11 +3,16 @@
 import json
 from collections.abc import Callable, Coroutine, Iterable
 from typing import Any
+from urllib.parse import parse_qsl
 
+import anyio
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
+
+from sikwu.api.http import uploads
+from sikwu.api.http.limits import MAX_OTHER_BODY
 
 MOST_NAMES = 100  # in one object; each unknown one costs a kilobyte to describe
 
@@ -33,14 +38,35 @@ def parse_json(text: str | bytes) -> Any:
     return json.loads(text, object_pairs_hook=once_each)
 
 
+def _json_fields(body: UploadFile) -> dict[str, Any]:
+    with body.file:
+        uploads.check_size(text := body.file.read())
+    try:
+        return uploads.with_files(parse_json(text))
+    except (ValueError, RecursionError) as error:
+        raise HTTPException(422, "The body is not sound JSON") from error
+
+
 class _Gathering(Request):
     async def json(self) -> Any:
         body = parse_json(await self.body())
         return self._with_query(body.items()) if isinstance(body, dict) else body
 
     async def form(self, **limits: Any) -> FormData:  # type: ignore[override]
-        sent = await super().form(**limits)
-        return FormData(self._with_query(sent.multi_items()))
+        """Only a photo's routes take a form. They take the photo itself, or JSON, in its place."""
+        if self.headers.get("content-type", "").lower().startswith("multipart/"):
+            return FormData(self._with_query((await super().form(**limits)).multi_items()))
+        self._form = FormData(photo=(body := await uploads.spooled(self.stream())))  # so that it is closed
+        start = body.file.read(MAX_OTHER_BODY)
+        body.file.seek(0)
+        if uploads.is_json(start):
+            sent = await anyio.to_thread.run_sync(_json_fields, body)
+            self._form = FormData(sent)
+        elif start.isascii() and "urlencoded" in self.headers.get("content-type", ""):  # curl's default type
+            sent = once_each(parse_qsl(start.decode(), max_num_fields=MOST_NAMES))
+        else:
+            sent = {"photo": body} if start else {}
+        return FormData(self._with_query(sent.items()))
 
     def _with_query(self, fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         return once_each([*fields, *self.query_params.multi_items()])

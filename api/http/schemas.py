@@ -1,6 +1,6 @@
 """The bodies of HTTP requests and responses. Results are the library's own frozen values."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator, model_validator
@@ -77,7 +77,7 @@ class HandRequest(_WithFacts):
 
 
 class _WithPhoto(BaseModel):
-    photo: UploadFile
+    photo: Annotated[UploadFile, Field(description="A JPEG, PNG, WebP, HEIC or AVIF file.")]
     memory: Annotated[
         UploadFile | None, Field(description="A tile memory from `sikwu teach`, for this request alone.")
     ] = None
@@ -93,7 +93,9 @@ class PhotoRequest(_WithFacts, _WithPhoto):
 
 
 class ReadRequest(_WithRules, _WithPhoto):
-    joker_indicator: str | None = None
+    joker_indicator: Annotated[
+        str | None, Field(description="The revealed tile. Alone, it means Guangdong.")
+    ] = None
 
 
 class GroupsRequest(_Strict):
@@ -105,11 +107,15 @@ class NoFields(_Strict):
 
 
 class Health(BaseModel):
-    status: str = "ok"
+    status: Literal["ok"]
+    version: str
+    models: Annotated[
+        dict[str, str], Field(description="The SHA-256 of each model file in use, by its name.")
+    ]
 
 
 class Problem(BaseModel):
     """Every error has this shape."""
 
-    code: str
-    message: str
+    code: Annotated[str, Field(description="Stable, for programs.", examples=["bad_notation"])]
+    message: Annotated[str, Field(description="Names the cause, for people.")]

@@ -10,6 +10,7 @@ import ifaddr
 import segno
 import uvicorn
 from fastapi import FastAPI
+from pydantic import BaseModel
 from uvicorn.supervisors import Multiprocess
 
 from sikwu.api.http.app import create_app
@@ -22,10 +23,17 @@ _NOWHERE = ("192.0.2.1", 9)  # reserved for documentation, so only the default r
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "vethernet")
 
 
-def serve(
-    host: str, port: int, models: Path | None, house: Path | None, workers: int, memory: Path | None = None
-) -> None:
-    os.environ[_SETTINGS] = json.dumps([models, house, max(CORES // workers, 1), memory], default=str)
+class Settings(BaseModel):
+    models: Path | None = None
+    house: Path | None = None
+    memory: Path | None = None
+    origins: list[str] = []
+    access_log: bool = False
+    workers: int = 1
+
+
+def serve(host: str, port: int, settings: Settings) -> None:
+    os.environ[_SETTINGS], workers = json.dumps(dict(settings), default=str), settings.workers
     service = worker_app()  # even with workers, so that a bad file is one clear line
     config = uvicorn.Config(
         service if workers == 1 else f"{__name__}:{worker_app.__name__}",
@@ -43,10 +51,9 @@ def serve(
 
 
 def worker_app() -> FastAPI:
-    models, house, cores, memory = json.loads(os.environ[_SETTINGS])
-    return create_app(
-        models and Path(models), house and load_house_rules(house), cores, memory and Path(memory)
-    )
+    given = Settings(**json.loads(os.environ[_SETTINGS]))
+    house, cores = load_house_rules(given.house) if given.house else None, max(CORES // given.workers, 1)
+    return create_app(given.models, house, cores, given.memory, given.origins, given.access_log)
 
 
 def lan_addresses() -> list[str]:

@@ -10,7 +10,7 @@ from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, InputError, Score, house_rules, score
 from sikwu.vision import Reading, read
 from sikwu.vision.detector import Detector
-from sikwu.vision.files import check_memory, look, open_models
+from sikwu.vision.files import check_memory, look, model_hashes, open_models
 from sikwu.vision.image.decode import decode
 from sikwu.vision.memory import MOST_EXAMPLES, memory_bytes, memory_file, parse_memory
 from sikwu.vision.runtime import SHIPPED
@@ -38,6 +38,7 @@ class PhotoService:
         memory: Path | None = None,
     ) -> None:
         self._models, self._house = open_models(models or SHIPPED, threads), house
+        self.hashes = model_hashes(models or SHIPPED)
         self._memory = memory_bytes(memory) if memory else None
         check_memory(self._models, self._memory)
 

@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from PIL import Image
@@ -182,3 +183,7 @@ def test_the_sample_is_a_sure_win_and_replaces_no_file(tmp_path):
     assert [sikwu("sample", tmp_path / "a.jpg").returncode for _ in range(2)] == [0, 2]
     body = json.loads(sikwu("score", tmp_path / "a.jpg", "--json").stdout)
     assert (body["reading"]["hand"], body["reading"]["sure"]) == ("123456789p55z [777z] 2f", True)
+
+
+def test_the_version():
+    assert sikwu("--version").stdout == f"sikwu {version('sikwu')}\n"

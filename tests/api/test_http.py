@@ -1,11 +1,13 @@
 import json
 import tracemalloc
+from importlib.metadata import version
 
 import httpx2
 import pytest
 from fastapi.testclient import TestClient
 
 from sikwu.api.http.app import create_app
+from sikwu.vision.runtime import SHIPPED
 
 HAND = "234m55z [777z] [123m] [999m]"
 
@@ -16,8 +18,13 @@ def client(server):
         yield client
 
 
-def test_health(client):
-    assert client.get("/healthz").json() == {"status": "ok"}
+def test_health_names_the_version_and_the_models(client):
+    recorded = json.loads((SHIPPED / "model.json").read_text())["sha256"]
+    health = client.get("/healthz").json()
+    assert (health["status"], health["version"]) == ("ok", version("sikwu"))
+    assert (
+        health["models"].items() >= {name: recorded[name] for name in ("finder.onnx", "reader.onnx")}.items()
+    )
 
 
 def test_a_real_photo_with_a_meld_is_scored(client, hands):

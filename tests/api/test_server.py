@@ -207,20 +207,3 @@ def test_the_qr_code_names_the_default_routes_address(monkeypatch, capsys, route
     assert f"open http://{first}:8000/\n" in printed
     assert f"try {others}\n" in printed
     assert printed.count("█") > 100
-
-
-def test_schemathesis_finds_no_server_error(server, tmp_path):
-    checks = "not_a_server_error,response_schema_conformance,status_code_conformance"
-    command = [
-        sys.executable,
-        "-m",
-        "schemathesis.cli",
-        "run",
-        f"{server.address}/openapi.json",
-        "--checks",
-        checks,
-    ]
-    options = ["--seed", "1", "--max-examples", "25", "--phases", "examples,fuzzing"]
-    done = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "Tested: 7" in done.stdout

@@ -182,10 +182,10 @@ def test_a_motion_photo_ignores_its_video():
     assert_shows(decode(saved(UPRIGHT, "JPEG") + b"ftypmp42" * 999), UPRIGHT)
 
 
-@pytest.mark.parametrize(("kind", "shape"), [("JPEG", (756, 1008, 3)), ("PNG", (605, 807, 3))])
-def test_a_large_photo_is_reduced_but_keeps_its_size(kind, shape):
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_a_large_photo_is_reduced_but_keeps_its_size(kind):
     photo = decode(saved(UPRIGHT.resize((4032, 3024)), kind))
-    assert (photo.width, photo.height, photo.pixels.shape) == (4032, 3024, shape)
+    assert (photo.width, photo.height, photo.pixels.shape) == (4032, 3024, (756, 1008, 3))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF"])

@@ -15,6 +15,7 @@ import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from sikwu.scoring import InputError
+from sikwu.vision.cores import CORES
 from sikwu.vision.image.metadata import stripped
 from sikwu.vision.image.photo import WORKING_SIDE, Photo
 
@@ -33,10 +34,11 @@ _TURNS = {  # what each EXIF orientation needs
     8: Image.Transpose.ROTATE_90,
 }
 _SIDEWAYS = [_TURNS[orientation] for orientation in (5, 6, 7, 8)]
+_LEAST_QUICK_SIDE = 1500  # a smaller HEIC, or the thumbnail that `draft` chose, is quick anyway
 _HEAD_BYTES = 2**18  # hold a photo's size and orientation
 _LARGE_PIXELS, _one_large_at_a_time = 16_000_000, threading.Lock()
 
-pillow_heif.register_heif_opener()
+pillow_heif.register_heif_opener(decode_threads=CORES)
 # Pillow's own guard would warn at 108 MP and refuse 200 MP, both of which phones send.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # complaints about odd EXIF
@@ -102,13 +104,26 @@ def upright(data: bytes, long_side: int) -> tuple[Image.Image, int, int]:
         share = long_side / max(width, height)
         image.draft("RGB", (math.ceil(width * share), math.ceil(height * share)))
         with _one_large_at_a_time if whole and width * height > _LARGE_PIXELS else nullcontext():
-            image.load()
+            image = _quickly_loaded(image, data, long_side)
             turn = turn_needed(image)
             reduced = _as_rgb(image, max(max(image.size) // long_side, 1))
             if reduced is not image:
                 image.close()
         turned = reduced if turn is None else reduced.transpose(turn)
         return (turned, height, width) if turn in _SIDEWAYS else (turned, width, height)
+
+
+def _quickly_loaded(image: Image.Image, data: bytes, long_side: int) -> Image.Image:
+    if image.format == "HEIF" and max(image.size) > _LEAST_QUICK_SIDE:
+        from sikwu.vision.image.heic import quick_pixels  # FFmpeg is slow to import
+
+        pixels = quick_pixels(
+            data, image.size, max(max(image.size) // long_side, 1), pillow_heif.options.DECODE_THREADS
+        )
+        if pixels is not None:
+            return Image.fromarray(pixels)
+    image.load()
+    return image
 
 
 def is_plain_jpeg(image: Image.Image) -> bool:

@@ -40,6 +40,8 @@ def _stripped_jpeg(data: bytes) -> Stripped:
             tags.setdefault("exif", segment[4:])
         elif segment.startswith(b"http://ns.adobe.com/xap/", 4):
             tags.setdefault("xmp", segment[4:])
+    if found and kept == data[: found.start()]:  # which saves copying a large file
+        return Stripped(data, tags, len(kept))
     pixels = memoryview(data)[found.start() if found else len(data) :]
     return Stripped(b"".join([kept, pixels]), tags, len(kept))
 

@@ -1,10 +1,15 @@
-"""Times `sikwu label` beside Ultralytics' own folder prediction. `speed.py` runs it."""
+"""Times `sikwu label` beside Ultralytics' folder prediction, and as the photos grow. `speed.py` runs it."""
 
+import os
 import subprocess
 import sys
 import time
 
+import numpy as np
 import psutil
+from PIL import Image
+
+NAMES = [f"{rank}{suit}" for suit in "BD" for rank in range(1, 10)]
 
 
 def stock_yolo():
@@ -62,3 +67,60 @@ def report(data, scratch):
         print(
             f"{count} at {name}: {rate:.1f}/s against {theirs:.1f}/s ({rate / theirs:.1f}x), peak {peak} MB"
         )
+
+
+def instant_detector(path):
+    """It gives a row of 14 tiles at no cost, so that whatever grows faster than the photos shows."""
+    import onnx
+
+    answer = np.array(
+        [[[4 * place + 2, 28, 4 * place + 6, 36, 0.9, place] for place in range(14)]], np.float32
+    )
+    shapes = [
+        [onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)]
+        for name, shape in (("images", [1, 3, 64, 64]), ("output0", None))
+    ]
+    node = onnx.helper.make_node("Constant", [], ["output0"], value=onnx.numpy_helper.from_array(answer))
+    graph, sets = onnx.helper.make_graph([node], "row", *shapes), [onnx.helper.make_opsetid("", 17)]
+    model = onnx.helper.make_model(graph, ir_version=8, opset_imports=sets)
+    onnx.helper.set_model_props(model, {"names": str(dict(enumerate(NAMES)))})
+    onnx.save(model, path)
+    return path
+
+
+def roboflow_export(folder, count):
+    """Noise, labelled as that row with one tile in ten wrong."""
+    rng = np.random.default_rng(count)
+    for part in ("images", "labels"):
+        (folder / "train" / part).mkdir(parents=True)
+    (folder / "data.yaml").write_text(f"train: ../train/images\nnames: {NAMES}")
+    for number in range(count):
+        name = f"{number}_jpg.rf.{number:032x}"
+        Image.fromarray(rng.integers(0, 255, (64, 64, 3), np.uint8)).save(
+            folder / "train" / "images" / f"{name}.jpg"
+        )
+        tiles = np.where(rng.random(14) < 0.1, 17, range(14))
+        lines = (f"{tile} {(place + 1) / 16} 0.5 0.0625 0.125\n" for place, tile in enumerate(tiles))
+        (folder / "train" / "labels" / f"{name}.txt").write_text("".join(lines))
+    return folder
+
+
+def processor_seconds(scratch, *arguments):
+    before = sum(os.times()[2:4])
+    subprocess.run(
+        [sys.executable, "-m", "sikwu.api.cli", *arguments], cwd=scratch, check=True, capture_output=True
+    )
+    return sum(os.times()[2:4]) - before
+
+
+def growth(scratch):
+    models = ("--models", instant_detector(scratch / "row.onnx"))
+    for count in (1000, 10_000):
+        export = roboflow_export(scratch / str(count), count)
+        commands = {
+            "evaluate": ("evaluate", export),
+            "label --compare": ("label", export, "--out", f"{count}-out", "--compare", export),
+        }
+        for name, command in commands.items():
+            seconds = processor_seconds(scratch, *command, *models)
+            print(f"{name}, {count} photos: {seconds:.1f} s of CPU, {1000 * seconds / count:.1f} ms a photo")

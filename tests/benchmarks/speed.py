@@ -274,7 +274,12 @@ def labels(data):
         labelling.report(data, Path(folder))
 
 
-SECTIONS = [photos, slowest, formats, commands, load, memory, labels]
+def growth(data):
+    with tempfile.TemporaryDirectory() as folder:
+        labelling.growth(Path(folder))
+
+
+SECTIONS = [photos, slowest, formats, commands, load, memory, labels, growth]
 
 if __name__ == "__main__":
     sections = {one.__name__: one for one in SECTIONS} | {"scoring": lambda data: scoring.report()}

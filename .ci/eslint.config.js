@@ -13,4 +13,5 @@ export default [
       "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
     },
   },
+  { files: ["**/sw.js"], languageOptions: { sourceType: "script", globals: { RELEASE: "readonly" } } },
 ];

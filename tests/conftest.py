@@ -92,6 +92,11 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
+def npm():
+    return shutil.which("npm") or unavailable("needs npm")
+
+
+@pytest.fixture(scope="session")
 def bare_table():
     """A photo with no hand in it."""
     buffer = io.BytesIO()

@@ -202,6 +202,18 @@ def serve(
 
 
 @app.command()
+def site(
+    out: Annotated[Path, Argument(help="The folder to write: a new one, or one from an earlier run.")],
+    house_rules: HouseOption = None,
+    models: Annotated[Path | None, Option(help="A folder from `sikwu train`.")] = None,
+) -> None:
+    """Write the page as a static site, which scores on the phone alone, offline. Needs npm."""
+    from sikwu.api.cli.site import write_site
+
+    write_site(out.expanduser(), house_rules, models)
+
+
+@app.command()
 def label(
     inputs: Annotated[list[Path], Argument(help="Photos, videos and folders, with their subfolders.")],
     out: Annotated[Path, Option(help="The folder to write. The same command labels only what is new.")],

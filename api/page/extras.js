@@ -1,3 +1,3 @@
 // Loaded once before the first draw, for features that mount themselves through slots.js.
 
-export {};
+import "./viewfinder/viewfinder.js";

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sikwu.api.service import sight
+from sikwu.api.service import sight, viewfinder
 from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, InputError, Score, house_rules, score
 from sikwu.vision import Reading, read
@@ -59,11 +59,13 @@ class PhotoService:
                 raise InputError(
                     "bad_lesson", "This server runs another maker's detector, which cannot be taught."
                 )
+            if "viewfinder" in setup:
+                raise InputError("bad_request", "Another maker's detector cannot follow a live camera.")
             return sight.sighted(*look(photo, self._models), setup)
         if memory and self._memory:
             memory = memory_file([*parse_memory(self._memory), *parse_memory(memory)][-MOST_EXAMPLES:])
         recall = self._models.recall(memory or self._memory)
-        return self._models.run(sight.look(decode(photo), setup, recall))
+        return self._models.run(viewfinder.look(decode(photo), setup, recall))
 
     def _read(
         self, photo: bytes, given: RulesAndFacts, house: HouseRules | None, memory: bytes | None

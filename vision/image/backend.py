@@ -3,8 +3,8 @@
 import sys
 
 if sys.platform == "emscripten":
-    from sikwu.vision.image.browser import from_jpeg, halved, padded, stretched, to_jpeg, warped
+    from sikwu.vision.image.browser import from_jpeg, padded, stretched, to_jpeg, warped
 else:
-    from sikwu.vision.image.native import from_jpeg, halved, padded, stretched, to_jpeg, warped
+    from sikwu.vision.image.native import from_jpeg, padded, stretched, to_jpeg, warped
 
-__all__ = ["from_jpeg", "halved", "padded", "stretched", "to_jpeg", "warped"]
+__all__ = ["from_jpeg", "padded", "stretched", "to_jpeg", "warped"]

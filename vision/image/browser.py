@@ -6,11 +6,6 @@ import sikwu_pixels
 from sikwu.vision.arrays import Floats, Pixels
 
 
-def halved(pixels: Pixels) -> Pixels:
-    height, width = pixels.shape[:2]
-    return _resampled(pixels, (2, 0, 0.5, 0, 2, 0.5), (round(width / 2), round(height / 2)))
-
-
 def stretched(pixels: Pixels, size: tuple[int, int]) -> Pixels:
     across, down = pixels.shape[1] / size[0], pixels.shape[0] / size[1]
     return _resampled(pixels, (across, 0, (across - 1) / 2, 0, down, (down - 1) / 2), size)

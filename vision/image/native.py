@@ -9,10 +9,6 @@ from PIL import Image
 from sikwu.vision.arrays import Floats, Pixels
 
 
-def halved(pixels: Pixels) -> Pixels:
-    return cv2.resize(pixels, (0, 0), fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
 def stretched(pixels: Pixels, size: tuple[int, int]) -> Pixels:
     """Bilinear, so it aliases if it shrinks by much."""
     return cv2.resize(pixels, size)

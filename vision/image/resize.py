@@ -6,7 +6,7 @@ import numpy as np
 
 from sikwu.vision.arrays import Pixels
 from sikwu.vision.frame import Frame
-from sikwu.vision.image.backend import halved, stretched, warped
+from sikwu.vision.image.backend import stretched, warped
 from sikwu.vision.image.photo import Photo
 
 GREY = 114
@@ -16,7 +16,7 @@ BEYOND_FRAME = (GREY, GREY, GREY)
 def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:
     """As free of aliasing as area averaging, which OpenCV does quickly only by whole factors."""
     while pixels.shape[1] >= 1.7 * size[0] and pixels.shape[0] >= 1.7 * size[1]:
-        pixels = halved(pixels)
+        pixels = stretched(pixels, (round(pixels.shape[1] / 2), round(pixels.shape[0] / 2)))
     return stretched(pixels, size)
 
 

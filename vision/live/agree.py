@@ -49,7 +49,7 @@ def settled(photo: Photo, seen: Detections, earlier: Sequence[Glimpse]) -> tuple
     side = float(np.median(sides[clear]))
     placed = [found for glimpse in earlier if (found := _placed(glimpse, now[clear], side))]
     faces, presence = seen.faces.copy(), seen.presence.copy()
-    for tile in np.flatnonzero(now.beliefs <= SETTLED):
+    for tile in np.flatnonzero(now.beliefs <= SETTLED).tolist():
         if witnessed := _witnessed(now, tile, placed, _SAME_PLACE * sides[tile]):
             face, belief = witnessed
             faces[tile] = (1 - belief) / (faces.shape[1] - 1)

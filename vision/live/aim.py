@@ -16,8 +16,8 @@ from sikwu.vision.perceive.find import CLEAR_SCORE, look
 _LEAST_WORTH_READING = 8  # tiles; the finder misses some of a hand that is far away
 _SMALL_TILE, _LARGE_TILE = 20, 64  # sides, in the finder's input
 _ROOM_TO_GROW = 0.7  # of the frame: a hand that spans more cannot come much closer
-_NEIGHBOURS, _AT_EDGE = 1.6, 0.08  # in tile sides
-_WASHED_OUT, _BRIGHTER = 225, 20  # whiteness
+_NEIGHBOURS, _AT_EDGE = 1.6, 0.25  # in tile sides; a tile that is mostly cut off gets no box
+_WASHED_OUT, _BRIGHTER = 235, 8  # whiteness
 
 
 class Hint(StrEnum):
@@ -48,6 +48,8 @@ def aim(pixels: Pixels) -> Asking[Aim]:
 def hint_for(pixels: Pixels, xyxy: Floats) -> Hint:
     if not len(xyxy):
         return Hint.POINT
+    if _has_glare(pixels, xyxy):
+        return Hint.GLARE
     size, run = np.array(pixels.shape[1::-1]), xyxy[_largest_run(xyxy)]
     side = float(np.median(np.sqrt(areas(run))))
     seen_side, is_few = side * FINDER_SIDE / size.max(), len(xyxy) < _LEAST_WORTH_READING
@@ -56,8 +58,6 @@ def hint_for(pixels: Pixels, xyxy: Floats) -> Hint:
         return Hint.BACK
     if seen_side < _SMALL_TILE and ((high - low) / size).max() < _ROOM_TO_GROW:
         return Hint.CLOSER
-    if _has_glare(pixels, xyxy):
-        return Hint.GLARE
     return Hint.POINT if is_few else Hint.HOLD
 
 

@@ -1,0 +1,112 @@
+"""Puts the site together. Its folders lie as they do in `api`, so that the scripts' imports hold in both."""
+
+import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from sikwu.api.site import python
+from sikwu.api.site.folder import files_made, write_folder
+from sikwu.api.site.licences import licences
+from sikwu.api.site.packs import packed, short_id
+from sikwu.api.site.parts import JPEG, ONNXRUNTIME, XZ, Files, files_of, program
+from sikwu.scoring import HouseRules, InputError
+from sikwu.vision.runtime import SHIPPED, load_models
+
+_API = Path(__file__).parents[1]
+_SERVED = (".css", ".html", ".js", ".png", ".svg")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; "
+    "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'"
+)
+_HEAD = f"""<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="referrer" content="no-referrer">
+<link rel="manifest" href="manifest.webmanifest">
+<link rel="apple-touch-icon" href="site/web/icon-192.png">
+<script type="module" src="site/web/main.js"></script>
+"""
+
+
+@dataclass(frozen=True)
+class Built:
+    release: str
+    download: int  # in bytes, for a first visit
+
+
+def build(
+    out: Path,
+    house: HouseRules | None = None,
+    models: Path | None = None,
+    report: Callable[[str], None] = lambda step: None,
+) -> Built:
+    """`house` is the host's rules, and `models` a folder from `sikwu train`."""
+    files_made(out)
+    networks = _networks(models or SHIPPED)
+    program("npm"), program("node")
+    report("Fetching and compiling")
+    with ThreadPoolExecutor(2) as pool:
+        libraries, onnxruntime = pool.submit(python.libraries), pool.submit(_onnxruntime)
+        # What changes together is packed together.
+        groups = [_under("site/vendor", libraries.result()), onnxruntime.result(), networks, _app(house)]
+        report("Compressing")
+        packs = list(pool.map(packed, groups))
+    listings = [pack.listing for pack in packs]
+    release = {"id": short_id(listings), "packs": listings}
+    pieces = {name: data for pack in packs for name, data in pack.pieces.items()}
+    # The plain files are for a first view, and for browsers that allow no service worker.
+    plain = {name: data for group in groups for name, data in group.items()}
+    # The service worker comes last, as it tells phones that there is a new release.
+    write_folder(out, pieces | plain | {"sw.js": _service_worker(release)})
+    return Built(str(release["id"]), sum(map(len, pieces.values())))
+
+
+def _networks(folder: Path) -> Files:
+    if folder.is_file():
+        message = f"The site runs only a model folder from `sikwu train`, not a file such as {folder.name}."
+        raise InputError("bad_models", message)
+    has_features = "features" in load_models(folder, 1).reader.outputs
+    paths = {name: folder / name for name in ("finder.onnx", "reader.onnx")}
+    if not has_features:  # model format 1, for which the shipped reader stands in
+        paths["features.onnx"] = SHIPPED / "reader.onnx"
+    return _under("site/models", {name: path.read_bytes() for name, path in paths.items()})
+
+
+def _onnxruntime() -> Files:
+    names = ("ort.wasm.bundle.min.mjs", "ort-wasm-simd-threaded.wasm")
+    found = files_of(ONNXRUNTIME, *(f"dist/{name}" for name in names))
+    return _under("site/vendor", {name: found[f"dist/{name}"] for name in names})
+
+
+def _app(house: HouseRules | None) -> Files:
+    files = {
+        path.relative_to(_API).as_posix(): path.read_bytes()
+        for folder in ("page", "site/web")
+        for path in (_API / folder).rglob("*")
+        if path.suffix in _SERVED and path.name != "sw.js"
+    }
+    data = {f"models/weights/{path.name}": path.read_bytes() for path in SHIPPED.glob("*.npz")}
+    if house:
+        rules = {**house.given, "rules": house.system.id}
+        data["api/site/phone/host.json"] = json.dumps(rules, default=str).encode()
+    jpeg = files_of(JPEG, "lib/encoder.js", "lib/decoder.js")
+    start, script, rest = files.pop("page/index.html").partition(b"<script")
+    return files | {
+        "index.html": start + _HEAD.encode() + script + rest,
+        "manifest.webmanifest": (_API / "site/web/manifest.webmanifest").read_bytes(),
+        "licences.txt": licences(),
+        "page/backend.js": b'export * from "../site/web/backend.js";\n',
+        "site/sikwu.zip": python.own_code(data),
+        "site/vendor/jpeg.mjs": b"\n".join([*jpeg.values(), b"export { decode, encode };\n"]),
+    }
+
+
+def _service_worker(release: object) -> bytes:
+    """One file, so that a browser never runs the list of one release with the code of another."""
+    [xz] = files_of(XZ, "dist/package/xz-decompress.js").values()
+    listing = f"const RELEASE = {json.dumps(release)};".encode()
+    return b"\n".join([listing, xz, (_API / "site/web/sw.js").read_bytes()])
+
+
+def _under(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}

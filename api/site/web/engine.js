@@ -1,0 +1,56 @@
+// A worker that starts when it is first needed, and afresh after it has broken down.
+
+import { connect } from "./calls.js";
+
+/** @typedef {(failure: unknown) => void} Fail */
+/** @typedef {{call: import("./calls.js").Call, waiting: Set<Fail>, stop: Fail}} Running */
+
+export class Engine {
+  calls = 0; // in progress
+
+  /** @type {Running | null} */
+  #running = null;
+
+  /**
+   * @param {string} script
+   * @param {Parameters<typeof connect>[1]} functions what it may call
+   */
+  constructor(script, functions = {}) {
+    this.script = script;
+    this.functions = functions;
+  }
+
+  /** @type {import("./calls.js").Call} */
+  async call(name, args, transfer) {
+    const running = (this.#running ??= this.#start());
+    this.calls++;
+    try {
+      return await new Promise((resolve, reject) => {
+        running.waiting.add(reject);
+        running.call(name, args, transfer).then(resolve, reject).finally(() => running.waiting.delete(reject));
+      });
+    } catch (failure) {
+      // Workers keep no data, so a new one loses nothing.
+      if (/** @type {{code: string}} */ (failure).code === "engine") running.stop(failure);
+      throw failure;
+    } finally {
+      this.calls--;
+    }
+  }
+
+  /** @returns {Running} */
+  #start() {
+    const worker = new Worker(new URL(this.script, import.meta.url), { type: "module" });
+    /** @type {Set<Fail>} */
+    const waiting = new Set();
+    const stop = (/** @type {unknown} */ failure) => {
+      if (this.#running?.stop !== stop) return;
+      console.error(failure);
+      worker.terminate();
+      this.#running = null;
+      for (const reject of waiting) reject(failure);
+    };
+    worker.onerror = (event) => stop({ code: "engine", message: event.message });
+    return { call: connect(worker, this.functions), waiting, stop };
+  }
+}

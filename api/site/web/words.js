@@ -1,0 +1,40 @@
+import { addWords } from "../../page/words.js";
+
+addWords({
+  en: {
+    "site.loading": "Saving sikwu to this phone",
+    "site.progress": "{0} of {1} MB",
+    "site.broken": "The download stopped. It will carry on when the network is back.",
+    "site.full": "This phone has no room to save sikwu, so it needs the network.",
+    "site.online": "This browser won't save sikwu here, so it needs the network. Use an https address, outside private browsing.",
+    "site.ready": "Works offline",
+    "site.update": "Update sikwu",
+    "site.licences": "Licences",
+    "error.engine": "sikwu could not run just now. Nothing is lost: try again, and if it keeps failing, update your browser.",
+    "error.undecodable": "This browser can't open that file. If it is a HEIC photo, save it as JPEG or take a screenshot of it, or use “Take photo”.",
+  },
+  "zh-Hant": {
+    "site.loading": "正在把食糊存到手機",
+    "site.progress": "{0} / {1} MB",
+    "site.broken": "下載中斷了，網絡恢復後會繼續。",
+    "site.full": "手機空間不足，未能儲存，使用時需要網絡。",
+    "site.online": "這個瀏覽器不能在此儲存，使用時需要網絡。請用 https 網址，並離開私密瀏覽。",
+    "site.ready": "可離線使用",
+    "site.update": "更新食糊",
+    "site.licences": "授權條款",
+    "error.engine": "暫時未能運行，資料沒有遺失。請再試；如仍然失敗，請更新瀏覽器。",
+    "error.undecodable": "這個瀏覽器開不到這個檔案。如果是 HEIC 相片，請另存為 JPEG 或截圖，或直接拍照。",
+  },
+  "zh-Hans": {
+    "site.loading": "正在把食糊存到手机",
+    "site.progress": "{0} / {1} MB",
+    "site.broken": "下载中断了，网络恢复后会继续。",
+    "site.full": "手机空间不足，无法保存，使用时需要网络。",
+    "site.online": "这个浏览器无法在此保存，使用时需要网络。请用 https 网址，并退出无痕浏览。",
+    "site.ready": "可离线使用",
+    "site.update": "更新食糊",
+    "site.licences": "许可证",
+    "error.engine": "暂时无法运行，数据没有丢失。请重试；如果仍然失败，请更新浏览器。",
+    "error.undecodable": "这个浏览器打不开这个文件。如果是 HEIC 照片，请另存为 JPEG 或截图，或直接拍照。",
+  },
+});

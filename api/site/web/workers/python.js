@@ -1,0 +1,67 @@
+// The worker that runs sikwu's own Python.
+
+import { loadPyodide } from "../../vendor/pyodide.mjs";
+import { connect } from "../calls.js";
+import { decode } from "./decode.js";
+import * as pixels from "./pixels.js";
+
+const SITE = new URL("../../", import.meta.url);
+const VENDOR = new URL("vendor/", SITE).href;
+
+const call = connect(self, {
+  start: async () => void (await photos),
+  /** @param {string} request */
+  answer: async (request) => opened((await taps).answer(request)),
+  /** @param {string} memory */
+  remember: async (memory) => (await photos).remember(memory),
+  /** @param {Blob} photo @param {string} setup @param {string} memory */
+  async look(photo, setup, memory) {
+    const reader = await photos;
+    return opened(await reader.look(await decode(photo, reader.working_side), setup, memory));
+  },
+});
+
+const [ownCode, numpy] = [download("sikwu.zip"), download("vendor/numpy.zip")];
+const loading = loadPyodide({ indexURL: VENDOR, packageBaseUrl: VENDOR });
+
+const taps = loading.then(async (pyodide) => {
+  await install(ownCode);
+  return pyodide.pyimport("sikwu.api.site.phone.taps");
+});
+
+const photos = taps.then(async () => {
+  await new Promise((resolve) => setTimeout(resolve)); // the taps that are waiting go first
+  const pyodide = await loading;
+  await install(numpy);
+  pyodide.registerJsModule("sikwu_pixels", { ...pixels });
+  return pyodide.pyimport("sikwu.api.site.phone.photos").Photos(ask);
+});
+
+/** @param {string} path */
+async function download(path) {
+  const response = await fetch(new URL(path, SITE));
+  if (!response.ok) throw new Error(`${path}: ${response.status}`);
+  return response.arrayBuffer();
+}
+
+/** @param {Promise<ArrayBuffer>} archive */
+async function install(archive) {
+  const pyodide = await loading;
+  pyodide.unpackArchive(await archive, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+}
+
+/** @param {string} network @param {PyArray} batch @param {string[]} outputs */
+function ask(network, batch, ...outputs) {
+  const buffer = batch.getBuffer();
+  const [images, shape] = [buffer.data.slice(), buffer.shape];
+  buffer.release();
+  return call("ask", [{ network, images, shape, outputs }], [images.buffer]);
+}
+
+/** @param {Reply} reply */
+function opened(reply) {
+  const [refused, text] = reply;
+  reply.destroy();
+  if (refused) throw JSON.parse(text);
+  return text;
+}

@@ -37,13 +37,15 @@ def meanings(names: Iterable[str], needed: Collection[str], source: Path) -> dic
         some = ", ".join(f"{name!r:.30}" for name in unknown[:4]) + f" and {len(unknown) - 4} more" * (
             len(unknown) > 4
         )
-        fault = f"sikwu cannot tell which tile is meant by {some} in {source}."
+        fault = f"It is unclear which tile is meant by {some} in {source}."
         try:
             if lines:
                 with path.open("a", encoding="utf-8", errors="backslashreplace") as file:
                     file.writelines(["\n" if file.tell() else _HEADING, *lines])
         except OSError as error:
-            raise InputError("bad_classes", f"{fault} It cannot write {path} for you to fill in.") from error
+            raise InputError(
+                "bad_classes", f"{fault} {path} cannot be written for you to fill in."
+            ) from error
         raise InputError("bad_classes", f"{fault} Fill in {path} and run this again.")
     return known
 

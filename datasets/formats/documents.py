@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from sikwu.scoring import InputError
 
 Reader = Callable[[Path, Any], Iterator[Entry]]  # yields nothing for a file of another kind
 
+_HEADINGS = re.compile(r"^.*\b(xmin|annotation_id)\b.*", re.IGNORECASE | re.MULTILINE)
 _DAMAGE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, csv.Error)
 
 
@@ -22,10 +24,12 @@ def _text(data: bytes) -> str:
 
 
 def _rows(data: bytes) -> list[dict[str, str]]:
-    """A spreadsheet saves with its own language's delimiter."""
-    text = _text(data).lstrip()
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    headings, *rows = [*csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)] or [[]]
+    """A spreadsheet saves with its own language's delimiter, and may have a title above the headings."""
+    text = _text(data)
+    if not (found := _HEADINGS.search(text)):
+        return []
+    lines = io.StringIO(text[found.start() :], newline="")
+    headings, *rows = csv.reader(lines, delimiter=max(",;\t", key=found[0].count))
     names = [heading.strip().lower() for heading in headings]
     return [dict(zip(names, map(str.strip, row), strict=False)) for row in rows if "".join(row).strip()]
 

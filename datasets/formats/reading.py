@@ -115,7 +115,7 @@ def _annotated(entry: Entry, path: Path, meant: dict[str, str], tree: Tree) -> A
             for shape in entry.shapes
             if (code := None if shape.name is None else meant[shape.name]) != IGNORE
         )
-        stated = (round(size[0]), round(size[1])) if size and boxes else (0, 0)
+        stated = (round(float(size[0])), round(float(size[1]))) if size and boxes else (0, 0)
     except InputError:
         raise
     except (TypeError, ValueError, OverflowError) as error:

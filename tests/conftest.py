@@ -97,6 +97,13 @@ def npm():
 
 
 @pytest.fixture(scope="session")
+def axe():
+    """The source of axe-core, which checks a page's accessibility."""
+    path = Path(__file__).parents[1] / ".ci" / "node_modules" / "axe-core" / "axe.min.js"
+    return path.read_text("utf-8") if path.exists() else unavailable("needs `npm install --prefix .ci`")
+
+
+@pytest.fixture(scope="session")
 def bare_table():
     """A photo with no hand in it."""
     buffer = io.BytesIO()

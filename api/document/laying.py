@@ -201,7 +201,7 @@ def _photo(hand: Hand, reading: Reading, crops: Sequence[BlobId | None], blob: s
             "role": one["role"],
             "readable": one["confidence"] >= _LEAST_READABLE or one["tile"] == FACE_DOWN,
             "rivals": [rival["tile"] for rival in one["alternatives"][:3]],
-            "crop": crop,
+            "crop": None if one["tile"] == FACE_DOWN else crop,
         }
         for one, crop in ((reading["tiles"][place], crops[place]) for place in kept)
     ]

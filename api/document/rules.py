@@ -7,6 +7,8 @@ from typing import cast
 
 from sikwu.api.document.format import Json, Settings, SystemId, blob_id
 from sikwu.scoring import HouseRules, house_rules
+from sikwu.scoring.core.result import as_number
+from sikwu.scoring.systems.house import with_folded_keys
 
 
 def house_of(system: str, stated: Json) -> HouseRules:
@@ -32,7 +34,13 @@ class Rules:
 
     @cached_property
     def hosts(self) -> Json:
-        stated: Json = json.loads(json.dumps(dict(self.host.given if self.host else {}), default=str))
+        """Spelt as the page spells its own."""
+        given = dict(self.host.given if self.host else {})
+        if "values" in given:
+            given["values"] = with_folded_keys(given["values"], "`values`")
+        if self.host and self.host.amounts:
+            given["amounts"] = {fan: as_number(amount) for fan, amount in self.host.amounts.items()}
+        stated: Json = json.loads(json.dumps(given, default=str))
         return stated
 
     @cached_property

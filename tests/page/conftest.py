@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import os
 import re
 from contextlib import contextmanager
 
@@ -129,8 +130,14 @@ def _crop(place):
 
 @pytest.fixture(scope="package")
 def browser(chromium):
+    """Set SIKWU_FIREFOX to a Firefox program, to test in that instead."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        if firefox := os.environ.get("SIKWU_FIREFOX"):
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            yield playwright.chromium.launch(
+                executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+            )
 
 
 @pytest.fixture
@@ -143,7 +150,7 @@ def visit(browser, server, reading_of, bare_table):
             usual = {
                 "viewport": {"width": 360, "height": 740},
                 "has_touch": True,
-                "is_mobile": True,
+                "is_mobile": browser.browser_type.name == "chromium",
                 "locale": "en",
             }
             kept = [{"name": name, "value": text} for name, text in (stored or {}).items()]

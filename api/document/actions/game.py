@@ -11,6 +11,7 @@ from sikwu.api.document.format import Entry, Facts, Four, Game, Hand, Person, Pl
 from sikwu.api.document.game import HANDS, Replay, discarder, written
 from sikwu.api.document.outcome import kongs_text, net_changes, outcome
 from sikwu.api.document.refusal import RefusedError, typed_number
+from sikwu.api.document.rules import Rules
 from sikwu.api.document.scene import Scene
 from sikwu.api.document.tidying import close_all, close_hand
 from sikwu.scoring import InputError
@@ -30,7 +31,7 @@ def start(scene: Scene, names: Annotated[list[Typed], Four], now: Typed = "") ->
     """The game before, if any, joins the past games."""
     game: Game = {
         "started": now,
-        "rules": scene.rules.system,
+        "rules": Rules(scene.state["settings"], scene.host, None).system,
         "names": _checked(names),
         "entries": [],
         "ended": False,

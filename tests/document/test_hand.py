@@ -1,0 +1,169 @@
+"""The open hand: its doubts, its melds, and which facts last."""
+
+import pytest
+
+HALF_FLUSH = "234567m55z999m777z"
+OTHER_HALF_FLUSH = "123456p22z888p666z"
+
+
+def codes(page, ids):
+    return "".join(sorted(one["code"] for one in page.view["hand"]["tiles"] if one["id"] in ids))
+
+
+def unclear(page):
+    return {codes(page, one["tiles"]): one["kinds"] for one in page.view["hand"]["unclear"]}
+
+
+def groups(page, kind):
+    return [codes(page, one["tiles"]) for one in page.view["hand"]["groups"] if one["kind"] == kind]
+
+
+def declare(page, faces, kind):
+    ids = next(one["tiles"] for one in page.view["hand"]["unclear"] if codes(page, one["tiles"]) == faces)
+    page.do("declare", ids=ids, kind=kind)
+
+
+def doubted(page):
+    return [one["place"] for doubt in page.view["hand"]["doubts"] for one in doubt["tiles"]]
+
+
+def test_a_doubted_face_stays_until_it_is_set_confirmed_or_removed(page):
+    doubts = ("face", [0], ["2m"]), ("face", [6, 7], []), ("face", [14], [])
+    page.photo("934567m55z999m777z1p", *doubts, unreadable=[0])
+    assert [one["readable"] for one in page.view["hand"]["doubts"][0]["tiles"]] == [False]
+    page.do("set_tile", tile=page.tile("9m", 0), code="2m").do("remove_tile", tile=page.tile("1p"))
+    page.do("set_tile", tile=page.tile("5z", 6), code="5z")
+    assert (page.total, doubted(page)) == (5, [7])
+    assert [one["tile"] for one in page.view["memory"]] == ["2m", "5z"]
+    assert [one["tile"] for one in page.do("undo").view["memory"]] == ["2m"]
+
+
+def test_a_doubt_that_names_no_tile_stays_until_it_is_settled(page):
+    assert len(page.photo(HALF_FLUSH, ("face", [], []), ("blur", [], [])).view["hand"]["doubts"]) == 2
+    assert [one["kind"] for one in page.do("settle", doubts=[1]).view["hand"]["doubts"]] == ["face"]
+
+
+def test_taking_in_a_doubted_meld_keeps_it_exposed_and_keeps_corrections(page):
+    page.photo("934567m55z999m", ("membership", [11, 12, 13], ["345679999m55z [777z]"]), beside="777z")
+    page.do("set_tile", tile=page.tile("9m", 0), code="2m").do("settle", doubts=[0], instead=0)
+    assert (page.total, groups(page, "exposed"), doubted(page)) == (4, ["7z7z7z"], [])
+
+
+def answered(game, *doubts, hand=HALF_FLUSH):
+    game.photo(hand, *doubts).facts(winner=1, source="wall").do("set_event", event="last_tile", on=True)
+    assert game.do("add_fan", fan=1).total == 8
+
+
+@pytest.mark.parametrize("how", ["photo", "one sure tile", "after no hand", "typed", "typed over", "agreed"])
+def test_facts_never_carry_over_to_another_hand(game, how):
+    game.facts(winner=1, source="wall", total="5") if how == "agreed" else answered(game)
+    if how == "after no hand":
+        game.photo("", ("no_hand", [], []))
+    for _ in range(14 * (how == "typed over")):
+        game.do("take_back")
+    if how.startswith("typed"):
+        (game if how == "typed over" else game.do("new_hand")).do("add_tile", code="1p")
+    else:
+        game.photo("123567m55z999m777z" if how == "one sure tile" else OTHER_HALF_FLUSH)
+    assert game.view["form"]["facts"] == {}
+
+
+@pytest.mark.parametrize("first", ["the same", "misread", "then no hand"])
+def test_a_retake_keeps_the_facts(game, first):
+    answered(game, ("face", [0], []), hand="123567m55z999m777z") if first == "misread" else answered(game)
+    if first == "then no hand":
+        game.photo("", ("no_hand", [], []))
+    assert game.photo("234567m55z999m [777z]").total == 7
+
+
+def test_facts_given_before_any_tiles_are_the_new_hands(game):
+    assert game.facts(winner=1, source="wall").photo(HALF_FLUSH).view["result"]["is_settled"]
+
+
+@pytest.mark.parametrize(
+    ("old", "place", "steps", "meld"),
+    [
+        ("2m", 0, ["5m"], "1m2m3m"),
+        ("1m", 11, ["4m"], "2m3m4m"),
+        ("2m", 12, ["2m"], "1m2m3m"),
+        ("2m", 0, ["remove", "+5m"], "1m2m3m"),
+        ("1m", 11, ["remove", "+4m"], "2m3m4m"),
+        ("1m", 11, ["1f", "+1m", "remove"], "1m2m3m"),
+    ],
+)
+def test_the_melds_question_follows_a_changed_tile(page, old, place, steps, meld):
+    page.photo("234m55z999m777z 123m", ("melds", [11, 12, 13], ["234999m55777z [123m]"]))
+    tile = page.tile(old, place)
+    for step in steps:
+        if step == "remove":
+            page.do("remove_tile", tile=tile)
+        else:
+            page.do("add_tile", code=step[1:]) if step[0] == "+" else page.do(
+                "set_tile", tile=tile, code=step
+            )
+    assert (page.total, unclear(page), page.needs[0]) == (4, {meld: ["held", "exposed"]}, "melds")
+    declare(page, meld, "held")
+    assert (page.total, unclear(page)) == (5, {})
+
+
+def test_an_answer_about_one_set_is_never_taken_as_an_answer_about_another(page):
+    page.photo(HALF_FLUSH, ("face", [0], []), ("melds", range(8, 14), ["234567m55z [999m] [777z]"]))
+    declare(page.do("settle", doubts=[0]), "9m9m9m", "held")
+    assert (page.total, [*unclear(page)]) == (4, ["7z7z7z"])
+
+
+def test_kongs_are_asked_about_once_each(page):
+    others = ["234m55z [777z] (9999m) (1111m)", "234m55777z (9999m) (1111m)"]
+    page.photo("234m55z [777z] [9999m] (1111m)", ("melds", range(5, 12), others))
+    assert unclear(page) == {"7z7z7z": ["held", "exposed"], "9m9m9m9m": ["exposed", "concealed_kong"]}
+
+
+def test_a_face_down_kong_is_kept_in_every_layout_and_can_be_named(page):
+    page.photo("234m55z999m [777z] (xxxx)", ("melds", [8, 9, 10], ["234999m55777z (xxxx)"]))
+    declare(page, "7z7z7z", "held")
+    assert page.view["form"]["asks_hidden_kong"]
+    page.do("set_tile", tile=page.tile("x"), code="1m")
+    assert (page.total, groups(page, "concealed_kong"), page.view["memory"]) == (5, ["1m1m1m1m"], [])
+
+
+def test_an_exposed_set_stays_exposed_when_a_tile_is_removed_and_added(page):
+    page.photo("234567m55z999m [777z]").do("remove_tile", tile=page.tile("7z"))
+    assert page.do("add_tile", code="7z").total == 4
+
+
+def test_a_tile_that_was_missed_makes_a_pung_a_kong(page):
+    page.photo("234567m55z999m [777z]").do("add_tile", code="7z")
+    kong = page.view["hand"]["tiles"][-1]["sets"][0]
+    assert page.do("declare", ids=kong["tiles"], kind=kong["kind"]).total == 4
+
+
+def test_taking_back_removes_what_was_entered_last(page):
+    page.do("add_tile", code="9s").do("add_tile", code="1m").do("add_tile", code="5p", shape="pung")
+    left = [[one["code"] for one in page.do("take_back").view["hand"]["tiles"]] for _ in range(2)]
+    assert left == [["9s", "1m"], ["9s"]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "event", "hand", "without"),
+    [("double_kong", "double_kong", "234567m55z [9999m] [7777z]", 4), ("human_hand", "human", HALF_FLUSH, 5)],
+)
+def test_a_rare_event_that_is_turned_off_no_longer_counts(page, rule, event, hand, without):
+    assert page.option(rule, True).photo(hand).do("set_event", event=event, on=True).total == 13
+    assert page.option(rule, False).total == without
+    assert event not in [one["id"] for one in page.view["form"]["events"]]
+
+
+def test_one_player_can_be_liable_with_no_game(page):
+    page.photo(HALF_FLUSH).facts(source="wall", liable="someone")
+    assert [(one["who"], one["amount"]) for one in page.view["result"]["changes"]] == [
+        ("winner", 48),
+        ("liable", -48),
+    ]
+
+
+def test_switching_system_closes_a_losers_hand_and_keeps_the_winners(page):
+    page.do("set_system", system="classical").photo(HALF_FLUSH).facts(winner=1, round="east")
+    page.do("type_loser", person=0, text="4").do("score_loser", person=2).photo("147m258p369s1277z")
+    page.do("set_system", system="hong-kong")
+    assert (page.view["form"]["loser"], page.total) == (None, 5)
+    assert page.do("set_system", system="classical").view["form"]["facts"]["losers"] == {"0": "4"}

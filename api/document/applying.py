@@ -1,9 +1,9 @@
 """Applies one action to a document, and keeps the steps of undo and redo."""
 
-import json
+import marshal
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from sikwu.api.document.actions import ACTIONS
 from sikwu.api.document.checking import fits
@@ -44,7 +44,8 @@ def apply(
     if known is None or not known.takes(fields):
         raise InputError("bad_action", f"The action {name!r:.40} is unknown, or has a wrong field.")
     before = Scene(document["state"], host)
-    draft = Scene(json.loads(json.dumps(before.state)), host, dict(blobs or {}))
+    # The quickest deep copy. Version 2 shares no parts.
+    draft = Scene(marshal.loads(marshal.dumps(cast(Json, before.state), 2)), host, dict(blobs or {}))
     try:
         known.run(draft, **fields)
     except RefusedError as refusal:
@@ -53,6 +54,8 @@ def apply(
     if state == before.state:
         return Applied(document)
     undo = _with_step(document, state, Step(name=known.name, patch=[], topic=known.topic(fields)))
+    if known.name == "migrate":  # it happens once, so to undo it would lose the game
+        undo = []
     made = {blob: text for blob, text in draft.blobs.items() if blob not in (blobs or {})}
     changed: Document = {**document, "revision": revision + 1, "state": state, "undo": undo, "redo": []}
     return Applied(changed, blobs=made)

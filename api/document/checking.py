@@ -30,12 +30,12 @@ def fits(kind: Any) -> Check:
     if is_typeddict(kind):
         return fits_fields(get_type_hints(kind, include_extras=True), kind.__required_keys__)
     if origin is Literal:
-        return lambda value: any(value == one and type(value) is type(one) for one in arguments)
+        return lambda value: type(value) is type(arguments[0]) and value in arguments
     if origin in (Union, UnionType):
         first, rest = fits(arguments[0]), fits(Union[arguments[1:]])  # noqa: UP007
         return lambda value: first(value) or rest(value)
     if origin is Annotated:
-        return _limited(fits(arguments[0]), arguments[1])
+        return _limited(*arguments)
     if origin is list:
         item = fits(arguments[0])
         return lambda value: type(value) is list and all(map(item, value))
@@ -61,8 +61,11 @@ def fits_fields(kinds: dict[str, Any], required: frozenset[str]) -> Check:
     return check
 
 
-def _limited(check: Check, limit: str | range) -> Check:
+def _limited(kind: Any, limit: str | range) -> Check:
     if isinstance(limit, str):
         matches = re.compile(limit, re.DOTALL).fullmatch
-        return lambda value: check(value) and matches(value) is not None
-    return lambda value: check(value) and (value if type(value) is int else len(value)) in limit
+        return lambda value: type(value) is str and matches(value) is not None
+    if kind is int:
+        return lambda value: type(value) is int and value in limit
+    check = fits(kind)
+    return lambda value: check(value) and len(value) in limit

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from itertools import zip_longest
 from typing import NamedTuple
 
 from sikwu.api.document.format import Entry, Game
@@ -38,9 +39,14 @@ class Replay:
             if entry["kind"] == "seats":
                 ledger.seat(entry["chairs"])
             self.seats.append(self.next_seats)
-            ledger.pay(enumerate(map(Decimal, entry["changes"])))
             if entry["kind"] in HANDS:
                 ledger.end_hand(entry["who"] if entry["kind"] == "win" else None)
+
+    def balances(self) -> list[Decimal]:
+        """By person."""
+        rows = [["0"] * len(self.game["names"]), *(entry["changes"] for entry in self.game["entries"])]
+        columns = zip_longest(*rows, fillvalue="0")
+        return [without_trailing_zeros(sum(map(Decimal, column), Decimal(0))) for column in columns]
 
     @property
     def next_seats(self) -> Seats:

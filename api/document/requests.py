@@ -63,4 +63,4 @@ def _reply(document: Document, request: _Request, host: HouseRules | None) -> st
             reply["shown"] = game_view(past_game(blobs.get(request["show"])))
         except RefusedError as refusal:
             reply |= {"outcome": "refused", "problem": refusal.problem}
-    return json.dumps(reply, default=as_number, separators=(",", ":"), allow_nan=False)
+    return json.dumps(reply, default=as_number, separators=(",", ":"), allow_nan=False, check_circular=False)

@@ -40,8 +40,8 @@ export const step = (name, fields = {}, more = {}) => edit(name, fields, { ...mo
 /** @param {string} blob */
 export const showPastGame = (blob) => enqueue({ show: blob, needs: [blob], anyRevision: true });
 
-/** Whether the view is about to change. */
-export const isStale = () => state.waiting.some(({ action }) => action) && !state.failure;
+/** Whether the view lags behind what was tapped or typed. A record that failed has changed nothing, and may be tapped again. */
+export const isStale = () => state.waiting.some(({ action, replaces }) => action && !(replaces && state.failure));
 
 function drop() {
   state.failure = null;

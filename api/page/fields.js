@@ -86,9 +86,9 @@ export const toggle = (key, label, isOn, onflip, properties = {}) =>
  */
 export function choices(key, title, options, chosen, onpick, { asked, disabled, look = "" } = {}) {
   /** @param {Choice<Value>} choice */
-  const option = ({ value, label, note, name }) =>
+  const option = ({ value, label, note }) =>
     button(`${key}-${value}`, () => onpick(value === chosen ? null : value),
-      { "aria-pressed": value === chosen, "aria-label": name, class: name && "with-tile" },
+      { "aria-pressed": value === chosen, class: label instanceof Image && "with-tile" },
       typeof label === "string" ? h("bdi", {}, label) : label, note && h("small", {}, note));
   return h("fieldset", { class: `choices ${look} ${asked ? "asked" : ""}`, "data-part": key, "data-testid": asked && `question-${key}`, disabled },
     h("legend", {}, title), h("div", { class: "row" }, options.map(option)), message(key));

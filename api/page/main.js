@@ -14,7 +14,7 @@ import { scoreScreen } from "./screens/score.js";
 import { drawSheet } from "./sheet.js";
 import { slot } from "./slots.js";
 import { leaveFields, onRedraw, openTab, redraw, state } from "./state.js";
-import { isLasting, otherTabs, setAside } from "./store.js";
+import { askToKeep, isLasting, otherTabs, setAside } from "./store.js";
 import { explain, hasWord, speak, t } from "./words.js";
 
 /** @import { Child, Tab } from "./types.js" */
@@ -80,7 +80,8 @@ function draw() {
   if (view && !isStale()) patch(element("spoken"), spokenTotal(view));
   const isReplacing = !state.failure && state.waiting.some(({ replaces }) => replaces);
   for (const part of document.querySelectorAll("main, #sheet, #enter, .steps")) part.ariaDisabled = isReplacing ? "true" : null;
-  document.body.toggleAttribute("data-busy", (state.waiting.length > 0 && !state.failure) || Boolean(state.photo && !state.photo.problem));
+  if (view?.game || view?.memory.length) askToKeep();
+  document.body.toggleAttribute("data-busy", !state.failure && (state.waiting.length > 0 || Boolean(state.photo && !state.photo.problem)));
 }
 
 /** The stored view may be an older release's, and then the page waits for a new one. */

@@ -12,6 +12,7 @@ let opened = 0;
 /** @param {State["sheet"]} describe is called at each draw, and closes the sheet by returning nothing */
 export function openSheet(describe) {
   state.sheet = describe;
+  state.notice = null;
   opened++;
   leaveFields();
 }

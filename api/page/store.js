@@ -80,6 +80,14 @@ async function atOnce(mode, work) {
   }
 }
 
+let hasAsked = false;
+
+/** Asks the browser not to clear this storage when it runs short. Some put the question to the player. */
+export function askToKeep() {
+  if (!hasAsked) navigator.storage?.persist?.();
+  hasAsked = true;
+}
+
 /** @returns {Promise<Kept | undefined>} */
 export const kept = () => atOnce("readonly", (state) => state.get("kept"));
 

@@ -75,16 +75,29 @@ function design(code) {
   );
 }
 
+/** @type {Map<string, string>} */
+const pictures = new Map();
+
 /** @param {string} code */
-export function tile(code) {
+function picture(code) {
   const [rank, suit] = [Number(code[0]), code[1]];
   const index = { z: "ESWN"[rank - 1], f: String(((rank - 1) % 4) + 1) }[suit] ?? (suit === "z" ? null : rank);
-  return svg(
+  const face = svg(
     "svg",
-    { viewBox: "0 0 44 58", class: "tile", "data-part": code, role: "img", "aria-label": tileName(code) },
+    { viewBox: "0 0 44 58", "font-weight": 700, "font-family": "system-ui, PingFang HK, Noto Sans CJK HK, sans-serif" },
     svg("rect", { x: 1, y: 1, width: 42, height: 56, rx: 5, fill: code === "x" ? GREEN : "#fffdf5", stroke: "#8b8675" }),
     code !== "x" && [design(code), index && text(index, 7.5, 11.5, 10, "#444")],
   );
+  return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(face))}`;
+}
+
+/**
+ * An image, so that it is drawn once and its characters are not taken for the page's text.
+ * @param {string} code
+ */
+export function tile(code) {
+  if (!pictures.has(code)) pictures.set(code, picture(code));
+  return h("img", { class: "tile", "data-part": code, src: pictures.get(code), alt: tileName(code), draggable: "false" });
 }
 
 /** @type {(key: string, code: string, onclick: () => unknown, properties?: Properties, ...marks: Child[]) => HTMLElement} */

@@ -10,7 +10,7 @@ export type Names = [string, string, string];
 export type Who = number | string;
 export type Setting = Names | number | boolean | "limit" | null;
 
-export interface Choice<Value> { value: Value; label: Child; note?: string; name?: string }
+export interface Choice<Value> { value: Value; label: Child; note?: string }
 export interface Problem { code: string; values?: unknown[]; field?: string | null }
 
 interface SeenTile { code: string; crop: string | null; rivals: string[]; readable: boolean }

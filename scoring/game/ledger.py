@@ -1,4 +1,4 @@
-"""Who sits where, who deals, and the balances. A person is a place in the list of names."""
+"""Who sits where, and who deals. A person is a place in the list of names."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,7 +20,6 @@ class Ledger:
     def __init__(self, system: RuleSystem) -> None:
         self._system = system
         self.chairs = [0, 1, 2, 3]  # the person in each, from the first dealer's
-        self.balances = [Decimal(0)] * MOST_PEOPLE
         self.hands = self.streak = self._deals = 0  # `streak` is how often the dealer has stayed (連莊)
         self._before_last_hand = (0, 0)
         self._last_winners: list[int] = []
@@ -38,10 +37,6 @@ class Ledger:
     def finished(self) -> bool:
         most = self._system.most_hands
         return self.hands >= most if most else self._deals >= 4 * _ROUNDS
-
-    def pay(self, changes: Iterable[tuple[int, Decimal]]) -> None:
-        for person, change in changes:
-            self.balances[person] += change
 
     def end_hand(self, winner: int | None) -> None:
         """With no winner, as after a draw or a false win, the dealer stays."""

@@ -132,6 +132,7 @@ class _Game:
     def __init__(self, players: Sequence[str], house: HouseRules) -> None:
         self._house, self._ledger = house, Ledger(house.system)
         self._names: list[str] = []
+        self._balances = [Decimal(0)] * MOST_PEOPLE
         self._people: dict[str, int] = {}
         self._played: list[tuple[Wind, int, int | None, Mapping[int, Decimal], str]] = []
         self._winners: list[int] = []  # of the last discard, if the last result was won on one
@@ -152,7 +153,8 @@ class _Game:
         else:
             changes = self._changes(result)
             ledger.end_hand(winner)
-        ledger.pay(changes.items())
+        for person, change in changes.items():
+            self._balances[person] += change
         self._played.append((*played, changes, kind))
         self._winners = [] if winner is None or result.self_draw else [*self._winners * joins, winner]
         self._discarder = None if result.discarder is None else self._seated(result.discarder, "discarder")
@@ -160,7 +162,7 @@ class _Game:
     def table(self) -> Table:
         ledger, names = self._ledger, self._names
         seats = dict(zip(ledger.seated, SEATS, strict=True))
-        balances = [without_trailing_zeros(balance) for balance in ledger.balances]
+        balances = [without_trailing_zeros(balance) for balance in self._balances]
         history = (
             PlayedHand(
                 round_,

@@ -58,13 +58,22 @@ def screenshot(photo, path):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 375, "height": 720}, device_scale_factor=1.5, locale="en")
         page.goto(server.stdout.readline().split()[-1])
+
+        def tap(*keys):
+            for key in keys:
+                page.click(f'[data-key="{key}"]')
+                page.wait_for_timeout(600)
+
+        tap("tab-game")
+        for place, name in enumerate(("Mei", "Ken", "阿明", "Jo")):
+            page.fill(f'[data-key="name-{place}"]', name)
+        tap("start", "winner-0", "source-3", "fan-4", "record")
         page.set_input_files("#choose", photo)
-        for key in ("seat-south", "self_draw-true"):
-            page.click(f'[data-key="{key}"]')
-        page.get_by_test_id("payments").locator("li").first.wait_for()
+        tap("winner-1", "source-wall")
         sheet = Image.new("RGB", (1140, 1080), "white")
-        for left, scroll in ((0, 0), (578, 620)):
-            page.evaluate(f"document.activeElement.blur(), scrollTo(0, {scroll})")
+        for left, keys in ((0, ()), (578, ("record", "winner-2", "source-0", "fan-3"))):
+            tap(*keys)
+            page.evaluate("document.activeElement.blur(), scrollTo(0, 0)")
             page.wait_for_timeout(500)
             sheet.paste(Image.open(io.BytesIO(page.screenshot())), (left, 0))
         sheet.quantize(256).save(path, optimize=True)

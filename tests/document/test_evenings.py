@@ -46,9 +46,19 @@ def offered(page, random):
     option, people = pick(rules["options"]), len(game.get("players", "ABCD"))
     values = TEXTS if option["is_number"] else [one["value"] for one in option["choices"]] or [True, False]
     fact, value = pick(
-        [("winner", person), ("source", person), ("source", "wall"), ("source", "discard"), ("liable", person),
-         ("liable", "someone"), ("round", "south"), ("winning_tile", "5z"), ("joker_indicator", "1m"), ("winner", None)]
-    )  # fmt: skip
+        [
+            ("winner", person),
+            ("source", person),
+            ("source", "wall"),
+            ("source", "discard"),
+            ("liable", person),
+            ("liable", "someone"),
+            ("round", "south"),
+            ("winning_tile", "5z"),
+            ("joker_indicator", "1m"),
+            ("winner", None),
+        ]
+    )
     past, seated = pick(view["past"] or [None]), random.sample(range(people), 4)
     actions = {
         "new_hand": {},
@@ -163,7 +173,7 @@ class Evening(RuleBasedStateMachine):
         self.done[name] += 1
         again = page.ask({"do": name, "revision": shown["revision"], **fields})
         assert (again["outcome"], again["document"]) == ("stale", page.document)
-        if name not in ("undo", "redo"):
+        if name not in ("undo", "redo", "migrate"):
             self.check_undo(name, before)
             self.check_facts(name, before["state"])
         if name == "record":

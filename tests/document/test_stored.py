@@ -26,6 +26,7 @@ def test_format_1_opens_whole(page):
         f"{game['round'].title()} round · {game['players'][game['seated'][0]]['name']} deals"
         == FORMAT_1["table"]
     )
+    assert page.view["undo"] is None
     recorded = json.loads(OLD["game"])["results"]
     assert [(one.get("hand"), one.get("total")) for one in game["entries"]] == [
         (one.get("hand"), one.get("total")) for one in recorded

@@ -9,7 +9,7 @@ async ({ seed, taps, seen }) => {
   // Each tab's requests are late by different times, so the two tabs' replies come in any order.
   const send = (window.realSend ??= XMLHttpRequest.prototype.send);
   XMLHttpRequest.prototype.send = function (body) {
-    const [fate, delay, { onloadend }] = [random(), random() ** 4 * 300, this];
+    const [fate, delay, { onloadend }] = [random(), random() ** 6 * 200, this];
     this.onloadend = () => sleep(delay).then(() => onloadend());
     if (fate < 0.04) this.getResponseHeader = () => null; // it reaches the server, but the reply is lost
     if (fate > 0.96) sleep(delay).then(() => onloadend());
@@ -24,19 +24,22 @@ async ({ seed, taps, seen }) => {
   const texts = (selector) => [...document.querySelectorAll(selector)].map((one) => one.textContent);
   const shown = [];
   for (let tap = 0; tap < taps; tap++) {
-    await sleep(random() ** 2 * 60);
+    await sleep(random() ** 2 * 20);
+    if (random() < 0.7) while ("busy" in document.body.dataset) await sleep(5);
     const amounts = { total: texts('main [data-testid="total"]'), changes: texts("main .total .change b") };
     shown.push({ revision: state.view.revision, balances: texts("main .balance"), ...amounts });
-    if (random() < 0.04) scorePhoto(new Blob(), pick(seen));
+    if (random() < 0.03) scorePhoto(new Blob(), pick(seen));
     const likely = pick([
       ".record",
       ".record, .asked button, .asked input",
       ".asked button, .asked input",
+      ".record, .asked button, [data-key=source-wall][aria-pressed=false]",
+      ".record, .asked button, [data-key=source-wall][aria-pressed=false]",
       "[data-key=tab-game], [data-key=retry], [data-key=done], [data-key=play-on], [data-key=draw]",
       "[data-key=undo], [data-key=redo], .history button, dialog button",
       "[data-key]",
     ]);
-    const control = pick(usable(likely)) ?? pick(usable(".asked button, dialog button, [data-key=tab-game]"));
+    const control = (random() < 0.5 ? usable(".record")[0] : null) ?? pick(usable(likely)) ?? pick(usable(".asked button, dialog button, [data-key=tab-game]"));
     document.body.click(); // the document must hold without the guard against double taps
     if (control instanceof HTMLInputElement) {
       control.value = pick(["3", "8", "40", "-8", "", "x"]);

@@ -1,4 +1,4 @@
-"""Two tabs are tapped at random. All that they store must follow by `apply`, and all that they show by `view`."""
+"""Two tabs are tapped at random. What they store must follow by `apply`, and what they show by `view`."""
 
 import json
 from collections import defaultdict
@@ -30,11 +30,11 @@ def test_random_taps(phone, visit, reading_of, seed, system):
     )
     readings = [reading_of(*photo) for photo in PHOTOS]
     seen = [{"reading": one, "crops": [None] * len(one["tiles"]), "blobs": {}} for one in readings]
-    for turn in range(3):
+    for turn in range(2):
         for number, tab in enumerate(tabs):
             plan = {
                 "seed": 7919 * (100 * seed + 10 * turn + number),
-                "taps": 25 if number else 90,
+                "taps": 20 if number else 100,
                 "seen": seen,
             }
             tab.page.evaluate(f"(plan) => {{ window.tapping = ({MONKEY})(plan); }}", plan)

@@ -101,7 +101,8 @@ def host(start_server, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("locale", "scheme", "text"), [("en", "light", 100), ("zh-HK", "dark", 100), ("en", "dark", 200)]
+    ("locale", "scheme", "text"),
+    [("en", "light", 100), ("zh-HK", "dark", 100), ("en", "dark", 200), ("zh-CN", "light", 200)],
 )
 def test_every_screen(visit, host, hands, axe, locale, scheme, text):
     """Set SIKWU_SCREENS to a folder, to get a picture of each."""
@@ -124,7 +125,7 @@ def test_every_screen(visit, host, hands, axe, locale, scheme, text):
         if folder := os.environ.get("SIKWU_SCREENS"):
             is_sheet = page.locator("dialog[open]").count()
             page.screenshot(path=f"{folder}/{locale} {text} {number:02} {name}.png", full_page=not is_sheet)
-    assert {name: found for name, found in faults.items() if found} == {}
+    assert not any(faults.values()), "\n".join(f"{name}: {found}" for name, found in faults.items() if found)
 
 
 def press(phone, key):

@@ -6,7 +6,6 @@ from sikwu.api.document.format import Entry, Json
 from sikwu.api.document.game import Replay, Seats, discarder
 from sikwu.api.document.views.rules import names
 from sikwu.scoring.core.context import SEATS
-from sikwu.scoring.game.payments import without_trailing_zeros
 from sikwu.scoring.game.transfers import fewest_transfers
 from sikwu.scoring.systems.house import SYSTEMS
 
@@ -14,7 +13,7 @@ _SYSTEMS = {system.id: system for system in SYSTEMS}
 
 
 def game_view(replay: Replay) -> Json:
-    game, ledger = replay.game, replay.ledger
+    game, ledger, balances = replay.game, replay.ledger, replay.balances()
     winds = dict(zip(ledger.seated, SEATS, strict=True))
     return {
         "started": game["started"],
@@ -23,7 +22,7 @@ def game_view(replay: Replay) -> Json:
             {
                 "name": name,
                 "wind": winds.get(person),
-                "balance": without_trailing_zeros(ledger.balances[person]),
+                "balance": balances[person],
             }
             for person, name in enumerate(game["names"])
         ],
@@ -32,10 +31,9 @@ def game_view(replay: Replay) -> Json:
         "streak": ledger.streak,
         "hands": ledger.hands,
         "is_over": replay.is_over,
-        "finished": ledger.finished,
         "transfers": [
             {"payer": payer, "payee": payee, "amount": amount}
-            for payer, payee, amount in fewest_transfers(ledger.balances)
+            for payer, payee, amount in fewest_transfers(balances)
         ],
         "entries": [
             _row(entry, seats, game["rules"])

@@ -52,7 +52,7 @@ function entrySheet(place) {
       title: [numbered(entry), described(game, entry)],
       body: [
         entry.total != null && h("p", {}, h("b", {}, worth(entry.total, entry.unit)), ` · ${t("dealerWas", game.players[entry.seated[0]].name)}`),
-        entry.hand && h("div", {}, entry.hand.split(" ").map((part) => strip(codesIn(part)))),
+        entry.hand && h("div", { class: "sheet-hand" }, entry.hand.split(" ").map((part) => strip(codesIn(part)))),
         changesLine(game, entry.changes),
         row(isHand(entry) && button("correct", correct, {}, t("correct")),
           entry.kind !== "seats" && button("amounts", () => adjustSheet(place), {}, t("changeAmounts")),

@@ -43,8 +43,11 @@ function sourceRow(view) {
   const { form } = view;
   if (form.joins) return hint(t("sameDiscard", nameOf(form, form.facts.source ?? "discarder")));
   const drawn = { value: "wall", label: t("selfDraw"), note: noted(view, "self_draw", true) };
-  const others = form.in_game ? people(form, form.facts.winner) : [{ value: "discard", label: t("onDiscard"), note: noted(view, "self_draw", false) }];
-  return factRow(view, "source", t(form.in_game ? "ask.from" : "ask.self_draw"), [drawn, ...others], "even");
+  if (!form.in_game) return factRow(view, "source", t("ask.self_draw"), [drawn, { value: "discard", label: t("onDiscard"), note: noted(view, "self_draw", false) }], "even");
+  // The winner's own place becomes the self-draw, so that each name stays under the same name above.
+  const options = people(form).map((one) => (one.value === form.facts.winner ? drawn : one));
+  const isOrphan = form.facts.source === "wall" && !options.includes(drawn);
+  return factRow(view, "source", t("ask.from"), isOrphan ? [...options, drawn] : options, "even");
 }
 
 /** @param {View} view */
@@ -52,7 +55,7 @@ const roundRow = (view) => factRow(view, "round", t("ask.round"), WINDS.map((val
 
 /** @param {View} view */
 function winningTileRow(view) {
-  const options = view.form.held.map((value) => ({ value, label: tile(value), name: tileName(value), note: noted(view, "winning_tile", value) }));
+  const options = view.form.held.map((value) => ({ value, label: tile(value), note: noted(view, "winning_tile", value) }));
   return factRow(view, "winning_tile", `★ ${t("ask.winning_tile")}`, options);
 }
 

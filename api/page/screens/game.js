@@ -22,9 +22,7 @@ function newGameForm({ game, rules }) {
   const usual = WINDS.map((_, wind) => game?.players[game.seated[wind]].name);
   const start = async () => {
     const names = usual.map((name, wind) => typed(`name-${wind}`, name));
-    if (!(await step("start", { names, now: new Date().toISOString() }))) return;
-    navigator.storage?.persist?.();
-    openTab("game");
+    if (await step("start", { names, now: new Date().toISOString() })) openTab("game");
   };
   const system = rules.systems.find(({ id }) => id === rules.system);
   return form("new-game", start, hint(t("gameHint", system && local(system.name))),
@@ -103,7 +101,7 @@ function nextHand(view) {
     return card("open", null, h("p", {}, t("handIsOpen")), row(button("score-hand", () => openTab("score"), { class: "primary" }, t("toHand")),
       isLive && button("no-tiles", () => step("new_hand"), {}, t("withoutTiles"))));
   }
-  return h("div", { class: "quick", "data-part": "quick" }, quickCard(view), ("winner" in facts.facts || "total" in facts.facts) && resultBar(view));
+  return h("div", { class: "quick", "data-part": "quick" }, quickCard(view), "total" in facts.facts && resultBar(view));
 }
 
 /** @param {View} view */

@@ -16,8 +16,9 @@ function said(setting) {
 
 /** @param {View} view */
 export function hostNotice({ rules: { host } }) {
-  return host && host.differences.length > 0 && h("p", { class: "alert quiet wide", "data-part": "host", "data-testid": "whose-rules" },
-    t(host.applies ? "hostsApply" : "ownApply"), button("to-rules", () => openTab("rules"), { class: "link" }, t("differences", host.differences.length)));
+  return host && host.differences.length > 0 &&
+    button("to-rules", () => openTab("rules"), { class: "link wide", "data-testid": "whose-rules" },
+      t(host.applies ? "hostsApply" : "ownApply"), " ", t("differences", host.differences.length));
 }
 
 /** @param {View} view */
@@ -25,11 +26,10 @@ export function hostCard({ rules: { host } }) {
   if (!host) return null;
   /** @param {Difference} difference */
   const listed = ({ name, own, hosts }) =>
-    h("tr", {}, h("th", { scope: "row" }, name ? local(name) : t("system")), h("td", {}, said(hosts)), h("td", {}, said(own)));
-  const headings = ["rule", "hosts", "yours"].map((key) => h("th", { scope: "col" }, t(key)));
+    h("li", {}, h("span", {}, name ? local(name) : t("system")), h("b", {}, t("hostsAndYours", said(hosts), said(own))));
   return card("host", h("span", { "data-testid": "whose-rules" }, t(host.applies ? "hostsApply" : "ownApply")),
     host.differences.length ? [
-      h("table", { "data-testid": "differences" }, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, host.differences.map(listed))),
+      h("ul", { class: "lines", "data-testid": "differences" }, host.differences.map(listed)),
       host.is_held_by_game ? hint(t("error.one_system")) : row(button("follow-host", () => step("follow_host", { follows: !host.applies }), {}, t(host.applies ? "useOwn" : "useHosts"))),
     ] : hint(t("hostHint")));
 }

@@ -8,12 +8,16 @@ import { changeTile } from "./keypad.js";
 /** @import { Mark, View } from "../types.js" */
 
 /** @param {string} code */
-const shortName = (code) => (code === "x" ? "" : (t(`short.${code[1]}`, code[0]).split("|")[Number(code[0]) - 1] ?? t(`short.${code[1]}`, code[0])));
+function shortName(code) {
+  if (code === "x") return "";
+  const names = t(`short.${code[1]}`, code[0]).split("|");
+  return names[Number(code[0]) - 1] ?? names[0];
+}
 
 /** @param {Mark} mark */
 function marked({ box: [x, y, right, bottom], code, id, doubted }) {
   const [width, height] = [right - x, bottom - y];
-  const size = Math.min(width, height) * 0.5;
+  const size = Math.min(width, height) * 0.42;
   return svg("g", { class: `mark ${doubted ? "doubted" : ""} ${id === null ? "ignored" : ""}`, onclick: () => id !== null && changeTile(id) },
     svg("title", {}, tileName(code)), svg("rect", { x, y, width, height }),
     svg("text", { x: x + width / 2, y: y - size / 5, "font-size": size }, doubted ? "?" : "", shortName(code)));

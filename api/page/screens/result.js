@@ -60,7 +60,7 @@ export function resultBar(view) {
     why && h("p", { class: result.is_waiting ? null : "verdict", "data-testid": "reason" }, why),
     isDoubted(view) && button("to-doubts", () => reveal('[data-testid="doubts"]'), { class: "link verdict" }, "⚠ ", t("notSure")),
     problem && button("to-problem", () => reveal(".field:has(.message), .choices:has(.message)"), { class: "link verdict" }, explain(problem)),
-    need && !problem && button("to-question", () => reveal(".asked"), { class: "link" }, t(`need.${need}`)),
+    need && !problem && button("to-question", () => reveal(".asked"), { class: "link" }, t(need === "winner" && !form.in_game ? "need.seat" : `need.${need}`)),
   ];
   const notes = candidates.filter(Boolean);
   const changes = result.changes.map(({ who, amount, count }) => change(count > 1 ? t("who.each", count) : nameOf(form, who), amount));

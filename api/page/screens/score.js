@@ -71,16 +71,16 @@ export function scoreScreen(view) {
   return [
     h("p", { class: "hint wide", "data-part": "context", "data-testid": "context" },
       local(form.system_name), form.in_game && game && form.entry === null && !form.joins && ` · ${tableLine(game)}`),
-    hostNotice(view),
     banner(view),
     (hasTiles || isQuick) && resultBar(view),
     doubtsCard(view),
+    hostNotice(view),
     hasTiles ? [handCard(view), waitsCard(view), questionsCard(view)] : isQuick ? quickCard(view) : !hand.photo && welcomeCard(),
     !isQuick && isWinners && [form.takes.includes("horses") && guangdongCard(view), hasTiles && losersCard(view)],
     patternsCard(view),
     paymentsCard(view),
     photoCard(view),
-    hasTiles && isWinners && moreCard(view),
+    hasTiles && isWinners && !view.result.is_waiting && moreCard(view),
     !isQuick && form.takes.includes("flowers") && !view.result.needs.includes("flowers") && card("flowers", null, flowersRow(view)),
   ];
 }

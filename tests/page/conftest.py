@@ -15,6 +15,12 @@ from sikwu.api.document.format import blob_id
 
 NAMES = ["<b>=1+1", "=1+1", "阿明", "007"]
 STORED = """async () => (await (await import("./page/store.js")).kept())"""
+CATCH_DOWNLOAD = """() => {
+  window.saved = new Promise((done) => {
+    URL.createObjectURL = (blob) => (blob.bytes().then((bytes) => done([...bytes])), "#");
+    HTMLAnchorElement.prototype.click = () => {};
+  });
+}"""
 
 
 class Phone:
@@ -101,9 +107,13 @@ class Phone:
         return json.loads(self.page.evaluate(STORED)["document"])
 
     def download(self, key):
+        if os.environ.get("SIKWU_FIREFOX"):  # Playwright is not told of its downloads
+            self.page.evaluate(CATCH_DOWNLOAD)
+            self.tap(key)
+            return bytes(self.page.evaluate("saved"))
         with self.page.expect_download() as download:
             self.tap(key)
-        return download.value.path()
+        return download.value.path().read_bytes()
 
     @contextmanager
     def held_back(self):

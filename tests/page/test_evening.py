@@ -36,7 +36,7 @@ def test_an_evening_from_names_to_the_settlement(phone):
     phone.enter(HALF_FLUSH)
     phone.tap("winner-2", "source-1", "record", "draw")
     phone.balances_are("+48", "-40", "+8", "-16")
-    rows = list(csv.reader(io.StringIO(phone.download("export").read_text("utf-8-sig"))))
+    rows = list(csv.reader(io.StringIO(phone.download("export").decode("utf-8-sig"))))
     assert rows[0][-4:] == ["<b>=1+1", "'=1+1", "阿明", "'007"]
     assert rows[2][2:] == ["<b>=1+1", "阿明", "234567999m55777z", "5", "0", "-24", "24", "0"]
     phone.tap("false-win", "offender-2")
@@ -210,7 +210,7 @@ def test_everything_moves_to_another_phone_as_a_file(game, visit, tmp_path):
     other.tap("tab-rules")
     other.choose(__file__, "#load")
     expect(other.page.locator('[data-part="data"] .message')).to_contain_text("not a file from")
-    (tmp_path / "a.json").write_bytes(b"\xef\xbb\xbf" + saved.read_bytes())
+    (tmp_path / "a.json").write_bytes(b"\xef\xbb\xbf" + saved)
     other.choose(tmp_path / "a.json", "#load")
     expect(other.part("notice")).to_contain_text("loaded")
     assert other.stored()["state"] == game.stored()["state"]
@@ -243,7 +243,7 @@ def test_what_cannot_be_read_is_never_deleted(visit):
     phone.reload()
     expect(phone.part("error")).to_contain_text("later release")
     assert phone.stored() == {"format": 9}
-    assert json.loads(phone.download("rescue").read_text())["document"]["format"] == 9
+    assert json.loads(phone.download("rescue"))["document"]["format"] == 9
     with phone.page.expect_navigation():
         phone["afresh"].click()
     expect(phone.part("context")).to_have_text("Hong Kong")

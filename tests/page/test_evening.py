@@ -142,20 +142,19 @@ def test_two_tabs_keep_one_game(game, visit):
         expect(tab.lines("history")).to_have_count(2)
 
 
-def test_recording_while_the_server_is_away(visit, start_server, hands):
-    with start_server() as first:
-        phone = visit(first.address)
-        phone.start_game()
-        phone.tap("tab-game", "winner-1", "source-0", "fan-3")
-    phone.tap("record")
-    expect(phone.part("error")).to_contain_text("cannot be reached")
-    expect(phone.part("error")).to_be_in_viewport()
-    phone.choose(hands / "lime-16.jpg")
-    with start_server(port=first.address.rpartition(":")[2]):
-        phone.tap("retry", "tab-score", "retry-photo")
-        expect(phone.page.locator("[data-tile]").first).to_be_visible()
-        phone.tap("tab-game")
-        phone.balances_are("-8", "+8", "0", "0")
+def test_recording_while_the_server_is_away(game, hands):
+    game.tap("winner-1", "source-0", "fan-3")
+    game.page.route("**/page/*", lambda route: route.abort())
+    game.tap("record")
+    expect(game.part("error")).to_contain_text("cannot be reached")
+    expect(game.part("error")).to_be_in_viewport()
+    game.choose(hands / "lime-16.jpg")
+    expect(game["retry-photo"]).to_be_visible()
+    game.page.unroute("**/page/*")
+    game.tap("retry", "tab-score", "retry-photo")
+    expect(game.page.locator("[data-tile]").first).to_be_visible()
+    game.tap("tab-game")
+    game.balances_are("-8", "+8", "0", "0")
 
 
 def test_recording_while_storage_is_full(game):
@@ -197,7 +196,7 @@ def test_only_the_amounts_on_the_screen_can_be_recorded(game):
 
 def test_the_last_view_shows_before_the_server_answers(game):
     game.act(*won(1, 0, 3))
-    game.page.route("**/page/answer", lambda route: None)
+    game.page.add_init_script("XMLHttpRequest.prototype.send = () => {}")
     game.page.reload()
     expect(game.part("context")).to_contain_text("=1+1 deals")
 
@@ -215,7 +214,7 @@ def test_everything_moves_to_another_phone_as_a_file(game, visit, tmp_path):
     expect(other.part("notice")).to_contain_text("loaded")
     assert other.stored()["state"] == game.stored()["state"]
     other.tap("memory")
-    expect(other.part("memory").locator("img")).to_have_count(1)
+    expect(other.part("memory").locator("img.crop")).to_have_count(1)
     other.tap("done", "tab-game", "past-0")
     expect(other.lines("transfers")).to_have_text(["<b>=1+1 pays =1+18"])
 

@@ -64,4 +64,3 @@ def test_random_taps(phone, visit, reading_of, seed, system):
             one["balance"] for one in game["players"]
         ]
         assert sum(numbers(screen["balances"])) == pytest.approx(0)
-    print(len(revisions), len(requests), max(len(v["game"]["entries"]) for v in views.values() if v["game"]))

@@ -120,14 +120,14 @@ def test_a_correction_goes_with_the_next_photo_and_with_nothing_else(phone, bare
     phone.page.on("request", lambda one: one.url.endswith("answer") and sent.append(one.post_data))
     phone.photograph(HALF_FLUSH, ("face", [0], ["8m"]))
     phone.tap("doubt-0-8m", "tab-rules", "memory")
-    picture = phone.part("memory").locator("img").get_attribute("src").partition(",")[2]
+    picture = phone.part("memory").locator("img.crop").get_attribute("src").partition(",")[2]
     memory = phone.page.evaluate("""async () => (await import("./page/photos.js")).memoryText()""")
     assert json.loads(memory) == {"format": 1, "examples": [{"tile": "8m", "crop": picture}]}
     phone.tap("done", "tab-score")
     phone.choose({"name": "a", "mimeType": "image/jpeg", "buffer": bare_table})
     expect(phone.part("doubts")).to_contain_text("No hand found")
     phone.tap("tab-rules", "memory", "forget-all")
-    expect(phone.part("memory").locator("img")).to_have_count(0)
+    expect(phone.part("memory").locator("img.crop")).to_have_count(0)
     assert len(sent) == 4
     assert not any(picture[:12] in body for body in sent)
 

@@ -167,3 +167,16 @@ def offline(tmp_path_factory):
     (folder / "sitecustomize.py").write_text(NO_NETWORK)
     yield os.environ | {"PYTHONPATH": str(folder), "PYTHONIOENCODING": "utf-8"}
     assert not (folder / "network-call").exists()
+
+
+@pytest.fixture(scope="session")
+def first_labeller(tmp_path_factory):
+    """An early `sikwu label`, which wrote ledger format 1."""
+    folder = tmp_path_factory.mktemp("ledger-1")
+    command = ["git", "archive", "--prefix=sikwu/", f"--output={folder / 'old.zip'}", "b86905f"]
+    if subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True).returncode:
+        unavailable("needs the repository's history")
+    shutil.unpack_archive(folder / "old.zip", folder)
+    (folder / "sikwu" / "__init__.py").touch()
+    (folder / "run.py").write_text("from sikwu.api.cli import main\nif __name__ == '__main__':\n    main()")
+    return [sys.executable, folder / "run.py"]

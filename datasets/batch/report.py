@@ -16,6 +16,7 @@ from sikwu.datasets.batch.review import CORRECTED, Review
 from sikwu.datasets.batch.thumbnails import PICTURE_SIDE
 from sikwu.datasets.files import replace_file
 from sikwu.datasets.labels import Kind
+from sikwu.scoring.core.names import number_word
 from sikwu.scoring.core.tiles import TILES, Suit, Tile
 
 REPORT = "report.html"
@@ -41,7 +42,7 @@ text { fill: #fff; stroke: #000; stroke-width: 3; paint-order: stroke; font-size
 .doubted rect { stroke: #ff9a00; stroke-width: 3 } .doubted text { fill: #ffc670; font-weight: bold }
 .corrected rect { stroke: #1fd655; stroke-width: 3 } img { outline-offset: -3px }
 img.doubted { outline: 3px dashed #ff9a00 } img.corrected { outline: 3px solid #1fd655 }
-td, th { padding: 2px 14px 2px 0; text-align: left }
+td, th { padding: 2px 14px 2px 0; text-align: left } td a { overflow-wrap: anywhere }
 </style><h1>Label review</h1>
 """
 
@@ -50,14 +51,11 @@ def write_report(
     out: Path, seen: Review, failed: list[tuple[Path, str]], comparison: Comparison | None
 ) -> None:
     counts = Counter(box.tile for photo in seen.photos for box in photo.boxes if box.kind is not Kind.UNSURE)
-    changes = (
-        f"{len(seen.corrected)} have been corrected since" if seen.corrected else "none has been corrected"
-    )
     parts = chain(
         [
             _HEAD,
             f"<p>{len(seen.photos)} photos and {counts.total()} tiles. ",
-            f"The photos were model-labelled, and {changes}. ",
+            f"All were model-labelled. Photos corrected since: {len(seen.corrected)}. ",
         ],
         ["Run the same command again to see later corrections here.</p>"],
         [f"<p><b>These are the model's labels, as yours could not be read.</b> {escape(seen.fault)}</p>"]
@@ -81,7 +79,8 @@ def _named(tile: Tile) -> str:
     if tile.suit not in _SUITS:
         return f"{tile} {_OTHERS[tile - Tile.EAST]}"
     english, chinese = _SUITS[tile.suit]
-    return f"{tile} {tile.rank} {english} {'一二三四五六七八九'[tile.rank - 1]}{chinese}"
+    rank = number_word(tile.rank)
+    return f"{tile} {rank.en.title()} {english} {rank.zh}{chinese}"
 
 
 def _code(box: Box) -> str:

@@ -19,7 +19,7 @@ def read_xml(path: Path, root: Element) -> Iterator[Entry]:
         shapes = [_shape(one, one.get("label")) for one in image if one.tag != "tag"]
         size, subset = (float(image.attrib["width"]), float(image.attrib["height"])), image.get("subset", "")
         photo = f"{subset}/{image.attrib['name']}".lstrip("/")
-        yield Entry(path, photo, shapes, size, classes=classes, split=split_named([subset]))
+        yield Entry(path, photo, shapes, size, classes=classes, split=split_named([path.stem, subset]))
     frames = defaultdict(list)
     for track in root.iterfind("track"):
         for one in track.iterfind("*[@outside='0']"):

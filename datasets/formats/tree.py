@@ -9,6 +9,7 @@ import unicodedata
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
 
@@ -143,6 +144,8 @@ def _unpacked(archive: Path) -> Path:
                 advice = "Unpack it on a larger disk."
                 raise InputError("bad_dataset", f"{archive} unpacks to {size // 10**6:,} MB. {advice}")
             for member in opened.infolist():
+                with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+                    member.filename = member.filename.encode("cp437").decode()
                 member.filename = member.filename.replace("\\", "/")  # as PowerShell writes them
                 opened.extract(member, folder)
     except InputError:

@@ -19,9 +19,13 @@ def read(path: Path, root: Element) -> Iterator[Entry]:
     named = PureWindowsPath(root.findtext("filename", "").strip())
     photo = str(named) if named.stem == path.stem else f"{path.stem}{named.suffix or '.jpg'}"
     shapes = [_shape(one) for one in root.iterfind("object") if one.findtext("deleted", "0").strip() != "1"]
-    lists = path.parent.parent / "ImageSets" / "Main"
-    split = _splits(lists, lists.stat().st_mtime_ns).get(path.stem, "") if lists.is_dir() else ""
-    yield Entry(path, photo, shapes, (width, height) if width and height else None, split=split)
+    yield Entry(path, photo, shapes, (width, height) if width and height else None, split=_split(path))
+
+
+def _split(path: Path) -> str:
+    folder = next((folder for folder in path.parents if folder.name == "Annotations"), path.parent)
+    lists, name = folder.parent / "ImageSets" / "Main", path.relative_to(folder).with_suffix("").as_posix()
+    return _splits(lists, lists.stat().st_mtime_ns).get(name, "") if lists.is_dir() else ""
 
 
 def _shape(element: Element) -> Shape:
@@ -41,7 +45,7 @@ def _shape(element: Element) -> Shape:
 def _splits(lists: Path, changed: int) -> dict[str, str]:
     named = ((path, split_named([path.stem])) for path in sorted(lists.glob("*.txt")))
     return {
-        PureWindowsPath(line.strip()).name: split
+        PureWindowsPath(line.strip()).as_posix(): split
         for path, split in named
         if split
         for line in path.read_text("utf-8-sig", "replace").splitlines()

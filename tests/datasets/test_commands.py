@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import subprocess
 from urllib.parse import unquote
 
 import cv2
@@ -168,3 +169,17 @@ def test_the_report_links_to_files_and_shows_corrections(tmp_path, sikwu, label_
     assert len(links) == 2 * (len(before.boxes) + 1)
     before.file.write_text("41 oops")
     assert "not yours" in sikwu(*command).stderr
+
+
+def test_a_folder_from_the_first_release_carries_on_and_gains_a_val(tmp_path, sikwu, hands, first_labeller):
+    (tmp_path / "photos").mkdir()
+    shutil.copy(SAMPLE, tmp_path / "photos" / "old.jpg")
+    subprocess.run([*first_labeller, "label", "photos", "--out", "out"], cwd=tmp_path, check=True)
+    (before,) = read_labelled(tmp_path / "out", held_out=True)
+    for name in ("lime-10.jpg", "red-03.jpg"):
+        shutil.copy(hands / name, tmp_path / "photos")
+    printed = sikwu("label", "photos", "--out", "out", *ONE).stdout
+    assert printed.startswith("2 labelled, 1 done before, 0 failed. 2 photos are in train, and 1 in val.")
+    assert before in read_labelled(tmp_path / "out")
+    assert "val: images/val" in (tmp_path / "out" / "data.yaml").read_text()
+    assert (tmp_path / "out" / "report.html").read_text("utf-8").count('alt="old.jpg') == len(before.boxes)

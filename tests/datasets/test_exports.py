@@ -162,6 +162,18 @@ EXPORTS = {
             "images/frame_000003.PNG": PHOTO,
         },
     ),
+    "CVAT Pascal VOC": (
+        "val",
+        {
+            "Annotations/x/a.xml": "<annotation><filename>x/a.jpg</filename><size><width>200</width>"
+            "<height>100</height></size><object><name>1B</name><bndbox><xmin>20</xmin><ymin>10</ymin>"
+            "<xmax>60</xmax><ymax>30</ymax></bndbox></object><object><name>RD</name><bndbox><xmin>90</xmin>"
+            "<ymin>60</ymin><xmax>130</xmax><ymax>80</ymax></bndbox><attributes><attribute>"
+            "<name>rotation</name><value>90.0</value></attribute></attributes></object></annotation>",
+            "ImageSets/Main/Validation.txt": "x/a\n",
+            "JPEGImages/x/a.jpg": PHOTO,
+        },
+    ),
     "CVAT Datumaro": (
         "",
         {

@@ -54,6 +54,9 @@ def distinct_stills(path: Path) -> Iterator[Still]:
 def _looks(path: Path) -> Iterator[Still]:
     """FFmpeg gets the open file, as it would take some names for addresses. Its complaints are silenced."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault(
+        "OPENCV_FFMPEG_CAPTURE_OPTIONS", "protocol_whitelist;none"
+    )  # a playlist opens nothing
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     with path.open("rb") as file:
         capture, number = cv2.VideoCapture(file, cv2.CAP_FFMPEG, []), 0  # type: ignore[call-overload]

@@ -17,6 +17,10 @@ from sikwu.vision.runtime import SHIPPED, load_models
 
 
 def teach(photo: Path, text: str, path: Path, models: Path | None) -> None:
+    if models and models.is_file():
+        raise InputError(
+            "bad_models", f"{models} has no tile memory. Teach with a folder from `sikwu train`."
+        )
     tiles, known = _named(text), _examples(path) if path.exists() else []
     taught = load_models(models or SHIPPED).run(lesson(decode(photo.read_bytes()), tiles))
     replace_file(path, [memory_file(known + taught.examples)])

@@ -183,3 +183,26 @@ def test_a_folder_from_the_first_release_carries_on_and_gains_a_val(tmp_path, si
     assert before in read_labelled(tmp_path / "out")
     assert "val: images/val" in (tmp_path / "out" / "data.yaml").read_text()
     assert (tmp_path / "out" / "report.html").read_text("utf-8").count('alt="old.jpg') == len(before.boxes)
+
+
+def test_a_roboflow_zip_is_trained_on_with_its_val_kept_aside(tmp_path, sikwu, train_extra):
+    boxes = [{"category_id": 1, "bbox": [x, 412, 80, 102]} for x in (213, 289, 368)]
+    for split, names in (("train", "ab"), ("valid", "c")):
+        (folder := tmp_path / "set" / split).mkdir(parents=True)
+        held = {
+            "categories": [{"id": 0, "name": "tiles"}, {"id": 1, "name": "RD"}],
+            "images": [
+                {"id": name, "file_name": f"{name}.jpg", "width": 1200, "height": 900} for name in names
+            ],
+            "annotations": [box | {"image_id": name} for name in names for box in boxes[: 1 + len(names)]],
+        }
+        (folder / "_annotations.coco.json").write_text(json.dumps(held))
+        for name in names:
+            shutil.copy(SAMPLE, folder / f"{name}.jpg")
+    shutil.make_archive(tmp_path / "tiles", "zip", tmp_path / "set")
+    done = sikwu("train", "tiles.zip", "--out", "models", "--steps", "1")
+    assert "On 2 tiles in photos that were kept aside:\n  before  2 found, 2 read right" in done.stdout, (
+        done.stderr
+    )
+    measured = sikwu("evaluate", "tiles.zip", "--split", "valid", "--models", "models", "--json", *ONE)
+    assert [json.loads(measured.stdout)[key] for key in ("photos", "labels", "recall")] == [1, 2, 1]

@@ -185,7 +185,9 @@ def test_a_folder_from_the_first_release_carries_on_and_gains_a_val(tmp_path, si
     assert (tmp_path / "out" / "report.html").read_text("utf-8").count('alt="old.jpg') == len(before.boxes)
 
 
-def test_a_roboflow_zip_is_trained_on_with_its_val_kept_aside(tmp_path, sikwu, train_extra):
+def test_a_roboflow_zip_keeps_its_val_out_of_training(tmp_path, sikwu, train_extra):
+    from sikwu.models.training.corpus import gather_own
+
     boxes = [{"category_id": 1, "bbox": [x, 412, 80, 102]} for x in (213, 289, 368)]
     for split, names in (("train", "ab"), ("valid", "c")):
         (folder := tmp_path / "set" / split).mkdir(parents=True)
@@ -200,9 +202,11 @@ def test_a_roboflow_zip_is_trained_on_with_its_val_kept_aside(tmp_path, sikwu, t
         for name in names:
             shutil.copy(SAMPLE, folder / f"{name}.jpg")
     shutil.make_archive(tmp_path / "tiles", "zip", tmp_path / "set")
-    done = sikwu("train", "tiles.zip", "--out", "models", "--steps", "1")
-    assert "On 2 tiles in photos that were kept aside:\n  before  2 found, 2 read right" in done.stdout, (
-        done.stderr
-    )
-    measured = sikwu("evaluate", "tiles.zip", "--split", "valid", "--models", "models", "--json", *ONE)
+    corpus, aside = gather_own(tmp_path / "tiles.zip")
+    assert [(photo.image.name, len(photo.loaded().labels)) for photo in corpus.annotated] == [
+        ("a.jpg", 3),
+        ("b.jpg", 3),
+    ]
+    assert [photo.image.name for photo in aside] == ["c.jpg"]
+    measured = sikwu("evaluate", "tiles.zip", "--split", "valid", "--json", *ONE)
     assert [json.loads(measured.stdout)[key] for key in ("photos", "labels", "recall")] == [1, 2, 1]

@@ -121,7 +121,7 @@ def _photographed(crop: Floats, blur: float, rng: Generator) -> tuple[Pixels, fl
 
 def _cut_off(image: Pixels, rng: Generator) -> tuple[Pixels, Floats]:
     """By the frame's edge. The finder mostly boxes only what is left, which then fills the crop."""
-    turn, margin = rng.integers(4), CROP_MARGIN * _TILE_SIDE
+    turn, margin = int(rng.integers(4)), CROP_MARGIN * _TILE_SIDE
     image, lost = np.rot90(image, turn).copy(), np.zeros(image.shape[:2], np.float32)
     shown = rng.uniform(0.35, 1.03)
     edge = round(margin + shown * _TILE_SIDE)

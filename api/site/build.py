@@ -90,15 +90,24 @@ def _app(house: HouseRules | None) -> Files:
         rules = {**house.given, "rules": house.system.id}
         data["api/site/phone/host.json"] = json.dumps(rules, default=str).encode()
     jpeg = files_of(JPEG, "lib/encoder.js", "lib/decoder.js")
-    start, script, rest = files.pop("page/index.html").partition(b"<script")
+    page = files.pop("page/index.html")
     return files | {
-        "index.html": start + _HEAD.encode() + script + rest,
+        "index.html": _index(page, files),
+        "site/sample.jpg": (_API / "sample.jpg").read_bytes(),
         "manifest.webmanifest": (_API / "site/web/manifest.webmanifest").read_bytes(),
         "licences.txt": licences(),
         "page/backend.js": b'export * from "../site/web/backend.js";\n',
         "site/sikwu.zip": python.own_code(data),
-        "site/vendor/jpeg.mjs": b"\n".join([*jpeg.values(), b"export { decode, encode };\n"]),
+        "site/vendor/jpeg.mjs": b"\n".join([*jpeg.values(), b"export { decode, JPEGEncoder };\n"]),
     }
+
+
+def _index(page: bytes, files: Files) -> bytes:
+    """Names every script, so that the browser need not find them one import after another."""
+    scripts = sorted(name for name in files if name.endswith(".js") and "/workers/" not in name)
+    preloads = "".join(f'<link rel="modulepreload" href="{name}">\n' for name in scripts)
+    start, script, rest = page.partition(b"<script")
+    return start + (_HEAD + preloads).encode() + script + rest
 
 
 def _service_worker(release: object) -> bytes:

@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import json
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -45,10 +44,6 @@ class Photos:
             return False, json.dumps(await _run(steps, answering))
         except InputError as error:
             return refusal(error)
-
-    async def remember(self, memory: str) -> None:
-        with suppress(InputError):
-            await self._recalled(memory)
 
     async def _recalled(self, memory: str) -> Recall | None:
         """A correction adds one example, and reading all the others again would take seconds."""

@@ -3,6 +3,8 @@
 import { Engine } from "./engine.js";
 import { mayStart } from "./release.js";
 
+const PAINT_MS = 100; // the longest wait for a paint, which never comes in a hidden tab
+
 export const isLocal = true;
 
 // Two share a photo's crops between them, and let the viewfinder find tiles while it reads others.
@@ -16,27 +18,31 @@ const python = new Engine("workers/python.js", {
   },
 });
 
+/** @type {Promise<void> | undefined} */
+let starting;
+
+/** The page first calls once it has drawn its last view. The workers would take every core, so that is painted first. */
+function started() {
+  const painted = () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(() => setTimeout(resolve));
+      setTimeout(resolve, PAINT_MS);
+    });
+  return (starting ??= mayStart.then(painted).then(() => {
+    // A failure to start is met again by the next call, and reported there.
+    const engines = [python, ...networks].map((engine) => engine.call("start", []));
+    Promise.all(engines).then(() => dispatchEvent(new Event("ready-to-score")), () => {});
+  }));
+}
+
 /** @param {string} request @returns {Promise<string>} */
 export async function answer(request) {
-  await mayStart;
+  await started();
   return python.call("answer", [request]);
 }
 
 /** @param {Blob} photo @param {object} setup @param {string | null} memory @returns {Promise<any>} */
 export async function look(photo, setup, memory) {
-  await ready.catch(() => {}); // a failure to start is met again below, and reported there
+  await started();
   return JSON.parse(await python.call("look", [photo, JSON.stringify(setup), memory ?? ""]));
 }
-
-/** @param {string | null} memory */
-export async function remember(memory) {
-  await ready;
-  if (memory) await python.call("remember", [memory]);
-}
-
-/** Settles when a photo would be read with no wait. */
-const ready = mayStart.then(async () => {
-  await Promise.all([python.call("start", []), ...networks.map((network) => network.call("start", []))]);
-  performance.mark("ready-to-score");
-});
-ready.catch(() => {});

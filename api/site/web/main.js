@@ -1,8 +1,16 @@
 // What the site adds to the page.
 
-import { memoryText } from "../../page/photos.js";
-import { remember } from "./backend.js";
+import { lookAt } from "../../page/photos.js";
+import { state } from "../../page/state.js";
 import "./status.js";
 
-// Reading the tile memory takes longer than a photo, so it is done before one comes. A photo reports any fault in it.
-memoryText().then(remember).catch(() => {});
+const QUIET_MS = 500;
+
+// The first photo would wait while the browser optimises the code, and while the tile memory's crops are read.
+// So a sample goes first, unless the player is quicker. Any fault will be reported with a real photo.
+async function rehearse() {
+  const sample = await (await fetch(new URL("../sample.jpg", import.meta.url))).blob();
+  if (!state.photo && !document.querySelector(".viewfinder")) await lookAt(sample);
+}
+
+addEventListener("ready-to-score", () => setTimeout(() => rehearse().catch(() => {}), QUIET_MS));

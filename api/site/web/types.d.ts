@@ -73,6 +73,8 @@ declare module "*/vendor/jpeg.mjs" {
     width: number;
     height: number;
   }
-  export function encode(rgba: Image, quality: number): Image;
+  export class JPEGEncoder {
+    encode(rgba: Image, quality: number): Uint8Array;
+  }
   export function decode(jpeg: Uint8Array, options: object): Image;
 }

@@ -1,6 +1,6 @@
 // What vision/image/browser.py calls. It works in Python's own memory, and gives the same pixels in any browser.
 
-import { decode, encode } from "../../vendor/jpeg.mjs";
+import { decode, JPEGEncoder } from "../../vendor/jpeg.mjs";
 
 /**
  * Fills `target` by bilinear sampling. The matrix takes each of its pixels to a place in `source`, whose edges
@@ -41,10 +41,11 @@ function sample(from, width, height, to, columns, rows, [xx, xy, x0, yx, yy, y0]
 }
 
 // A canvas can do these only asynchronously, and with half the colour.
+const encoder = new JPEGEncoder(); // making its tables takes longer than a crop
 
 /** @param {PyArray} rgba @param {number} width @param {number} height @param {number} quality */
 export function toJpeg(rgba, width, height, quality) {
-  return encode({ data: copied(rgba), width, height }, quality).data;
+  return encoder.encode({ data: copied(rgba), width, height }, quality);
 }
 
 /** @param {PyArray} jpeg @param {number} side */

@@ -12,8 +12,6 @@ const call = connect(self, {
   start: async () => void (await photos),
   /** @param {string} request */
   answer: async (request) => opened((await taps).answer(request)),
-  /** @param {string} memory */
-  remember: async (memory) => (await photos).remember(memory),
   /** @param {Blob} photo @param {string} setup @param {string} memory */
   async look(photo, setup, memory) {
     const reader = await photos;

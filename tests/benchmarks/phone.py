@@ -66,8 +66,8 @@ WATCH_FRAMES = """async (ms) => {
 class Bench:
     def __init__(self, playwright, shared, folder):
         self.playwright, self.shared, self.folder = playwright, shared, folder
-        self.hands, self.video = shared / "data" / "hands", folder / "camera.mjpeg"
-        save_video(self.video, [Image.new("RGB", (1920, 1080))])
+        self.hands, self.video = shared / "data" / "hands", folder / "camera.y4m"
+        save_video(self.video, [Image.new("RGB", (1280, 720))])
         build(folder / "site")
         self.host = StaticHost(folder / "site").start()
 
@@ -143,17 +143,17 @@ def photos(bench):
 def viewfinder(bench):
     """First with a sure hand. Then with a tile covered, so that it goes on finding and reading."""
     with Image.open(Path(__file__).parents[2] / "api" / "sample.jpg") as image:
-        scene = Image.new("RGB", (2000, 1080), image.getpixel((0, 0)))
-        scene.paste(image.resize((1440, 1080)), (280, 0))
+        scene = Image.new("RGB", (1320, 720), image.getpixel((0, 0)))
+        scene.paste(image.resize((960, 720)), (180, 0))
     with bench.phone() as page:
-        save_video(bench.video, [scene.crop((x, 0, x + 1920, 1080)) for x in (30, 36, 42, 36)])
+        save_video(bench.video, [scene.crop((x, 0, x + 1280, 720)) for x in (16, 20, 24, 20)])
         started = time.perf_counter()
         page.locator("label:has(#take)").click()
         page.locator(".viewfinder").wait_for(state="detached")
         settle(page)
         print(f"From the tap on Take photo to the total: {time.perf_counter() - started:.1f} s")
-        scene.paste("tan", (830, 720, 920, 840))
-        save_video(bench.video, [scene.crop((x, 0, x + 1920, 1080)) for x in (30, 36, 42, 36)])
+        scene.paste("tan", (544, 478, 604, 560))
+        save_video(bench.video, [scene.crop((x, 0, x + 1280, 720)) for x in (16, 20, 24, 20)])
         page.locator("label:has(#take)").click()
         page.locator(".viewfinder rect").first.wait_for()
         print("Viewfinder:", page.evaluate(WATCH_FRAMES, 8000))
@@ -167,7 +167,7 @@ def taps(bench):
 
     with bench.phone() as page:
         times = []
-        for _ in range(8):
+        for _ in range(4):
             times.append(timed("enter"))
             times += [timed(f"pick-{rank}m") for rank in "11122233344499"]
             tap(page, "done")

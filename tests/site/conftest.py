@@ -31,7 +31,7 @@ def other_site(npm, tmp_path_factory):
 @pytest.fixture(scope="module")
 def video(tmp_path_factory):
     """Without this file the browser would list no camera."""
-    save_video(path := tmp_path_factory.mktemp("camera") / "camera.mjpeg", [Image.new("RGB", (1200, 900))])
+    save_video(path := tmp_path_factory.mktemp("camera") / "camera.y4m", [Image.new("RGB", (1280, 720))])
     return path
 
 

@@ -1,9 +1,10 @@
 """Drives the page in Chromium as a player would, for the site's tests and its benchmark."""
 
-import io
 import json
 from base64 import b64encode
 
+import cv2
+import numpy as np
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True, "locale": "en"}
@@ -17,11 +18,13 @@ def chromium_arguments(video):
 
 
 def save_video(path, images, repeats=1):
-    """Motion JPEG, at 30 frames a second."""
+    """Uncompressed, at 30 frames a second, so that playing it costs as little as a camera does."""
     with path.open("wb") as video:
+        video.write("YUV4MPEG2 W{} H{} F30:1 Ip A1:1 C420jpeg\n".format(*images[0].size).encode())
         for image in images:
-            image.save(frame := io.BytesIO(), "JPEG", quality=92)
-            video.write(frame.getvalue() * repeats)
+            video.write(
+                (b"FRAME\n" + cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2YUV_I420).tobytes()) * repeats
+            )
 
 
 def control(page, key):

@@ -13,6 +13,7 @@ class StaticHost:
 
     def __init__(self, folder):
         self.folder, self.sent, self.port, self.tamper = folder, [], 0, lambda path, body: body
+        self.missing = lambda path: None  # is told of each 404
         self._server = None
 
     @property
@@ -38,6 +39,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         name = self.path.partition("?")[0].removeprefix(SUB_PATH) or "index.html"
         if not self.path.startswith(SUB_PATH) or not (self.host.folder / name).is_file():
+            self.host.missing(name)
             return self.send_error(404)
         body = self.host.tamper(name, (self.host.folder / name).read_bytes())
         if body is None:

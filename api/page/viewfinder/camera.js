@@ -1,6 +1,7 @@
 // The rear camera: its stream, its torch, and its frames as JPEG files.
 
-const WANTED = { facingMode: { ideal: "environment" }, width: { ideal: 1920 }, height: { ideal: 1080 } };
+// A photo is read at about 1,000 pixels, so more would only slow every frame.
+const WANTED = { facingMode: { ideal: "environment" }, width: { ideal: 1280 }, height: { ideal: 720 } };
 
 /** False where asking would be pointless: on a plain LAN address, with no camera, or after a standing refusal. */
 export async function mayHaveCamera() {

@@ -5,6 +5,8 @@ import { connect } from "./calls.js";
 /** @typedef {(failure: unknown) => void} Fail */
 /** @typedef {{call: import("./calls.js").Call, waiting: Set<Fail>, stop: Fail}} Running */
 
+let started = 0;
+
 export class Engine {
   calls = 0; // in progress
 
@@ -40,12 +42,13 @@ export class Engine {
 
   /** @returns {Running} */
   #start() {
-    const worker = new Worker(new URL(this.script, import.meta.url), { type: "module" });
+    // Offline, WebKit fails a worker whose address another has just used: its imports miss the service worker.
+    const worker = new Worker(new URL(`${this.script}?${++started}`, import.meta.url), { type: "module" });
     /** @type {Set<Fail>} */
     const waiting = new Set();
     const stop = (/** @type {unknown} */ failure) => {
       if (this.#running?.stop !== stop) return;
-      console.error(failure);
+      console.error(`${this.script}: ${JSON.stringify(failure)}`);
       worker.terminate();
       this.#running = null;
       for (const reject of waiting) reject(failure);

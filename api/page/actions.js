@@ -107,8 +107,9 @@ function show(view, isAnotherTabs) {
 /** Shows what another tab has stored. */
 export async function catchUp() {
   const record = await kept().catch(() => undefined);
-  if (record && record.revision > (state.view?.revision ?? -1) && !isSending) show(record.view, true);
-  else if (record && isSending) setTimeout(catchUp, 50);
+  if (!record || record.revision <= (state.view?.revision ?? Infinity)) return;
+  if (isSending) setTimeout(catchUp, 50);
+  else show(record.view, true);
 }
 
 /** Shows the last view at once. Then asks for today's, as the host's rules or the release may have changed. */

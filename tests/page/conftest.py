@@ -21,6 +21,14 @@ CATCH_DOWNLOAD = """() => {
     HTMLAnchorElement.prototype.click = () => {};
   });
 }"""
+# Notes each request to the document, across reloads. Playwright is not told a request's body in Firefox.
+NOTE_REQUESTS = """{
+  const { send } = XMLHttpRequest.prototype;
+  XMLHttpRequest.prototype.send = function (body) {
+    if (typeof body === "string") sessionStorage[sessionStorage.length] = body;
+    send.call(this, body);
+  };
+}"""
 
 
 class Phone:
@@ -48,9 +56,14 @@ class Phone:
             if wait:
                 self.rest()
 
+    def type(self, key, text):
+        self[key].select_text()
+        self.page.keyboard.press("Backspace")
+        self.page.keyboard.type(text)
+
     def fill(self, key, text):
-        self[key].fill(text)
-        self[key].blur()
+        self.type(key, text)
+        self.page.keyboard.press("Tab")
         self.rest()
 
     def reload(self):
@@ -106,6 +119,9 @@ class Phone:
     def stored(self):
         return json.loads(self.page.evaluate(STORED)["document"])
 
+    def requests(self):
+        return self.page.evaluate("Object.values(sessionStorage)")
+
     def download(self, key):
         if os.environ.get("SIKWU_FIREFOX"):  # Playwright is not told of its downloads
             self.page.evaluate(CATCH_DOWNLOAD)
@@ -155,7 +171,7 @@ def visit(browser, server, reading_of, bare_table):
     """Opens the page on a new phone or, with `beside`, in a second tab. `stored` is format 1's storage."""
     contexts, faults = [], []
 
-    def opened(address=server.address, beside=None, stored=None, script=None, **options):
+    def opened(address=server.address, beside=None, stored=None, script="", **options):
         if not beside:
             usual = {
                 "viewport": {"width": 360, "height": 740},
@@ -171,8 +187,7 @@ def visit(browser, server, reading_of, bare_table):
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         page.on("request", lambda one: address in one.url or faults.append(one.url))
         page.set_default_timeout(20_000)
-        if script:
-            page.add_init_script(script)
+        page.add_init_script(NOTE_REQUESTS + script)
         page.goto(address)
         phone = Phone(page, reading_of, bare_table)
         phone.rest()

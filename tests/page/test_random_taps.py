@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sikwu.api.document import answer
+from sikwu.api.document import answer, new_document
 
 MONKEY = Path(__file__).with_name("monkey.js").read_text("utf-8").partition("\n")[2]
 PHOTOS = [
@@ -24,10 +24,7 @@ def numbers(texts):
 def test_random_taps(phone, visit, reading_of, seed, system):
     phone.act(("set_system", {"system": system}))
     phone.start_game()
-    tabs, requests, shown = [phone, visit(beside=phone)], [], []
-    phone.page.context.on(
-        "request", lambda one: one.url.endswith("answer") and requests.append(one.post_data)
-    )
+    tabs, shown = [phone, visit(beside=phone)], []
     readings = [reading_of(*photo) for photo in PHOTOS]
     seen = [{"reading": one, "crops": [None] * len(one["tiles"]), "blobs": {}} for one in readings]
     for turn in range(2):
@@ -45,13 +42,13 @@ def test_random_taps(phone, visit, reading_of, seed, system):
 
     # Each request carries the document that was stored when it was sent.
     stored, followers = {}, defaultdict(list)
-    for request in dict.fromkeys(requests):
-        document = json.loads(request)["document"]
+    for request in {request for tab in tabs for request in tab.requests()}:
+        document = json.loads(request)["document"] or new_document()
         assert stored.setdefault(document["revision"], document) == document
         followers[document["revision"]].append(json.loads(answer(request))["document"])
     revisions = sorted(stored)
-    assert revisions == [*range(revisions[0], phone.stored()["revision"] + 1)]
-    assert len(revisions) > 1
+    assert revisions == [*range(phone.stored()["revision"] + 1)]
+    assert len(revisions) > 4
     for revision in revisions[1:]:
         assert stored[revision] in followers[revision - 1]
 

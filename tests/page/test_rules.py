@@ -55,7 +55,7 @@ def test_typing_is_not_disturbed_by_the_answer_to_an_earlier_change(rules):
 
 def test_a_house_rule_stays_with_the_system_that_it_was_typed_for(rules):
     with rules.held_back():
-        rules["stake"].fill("5")
+        rules.type("stake", "5")
         rules["system-guangdong"].dispatch_event("click")  # as in Safari, where a tap moves no focus
     assert house(rules) == {"hong-kong": {"stake": 5}}
     expect(rules["stake"]).to_have_value("1")

@@ -116,8 +116,6 @@ def test_one_tap_settles_each_doubt(phone):
 
 
 def test_a_correction_goes_with_the_next_photo_and_with_nothing_else(phone, bare_table):
-    sent = []
-    phone.page.on("request", lambda one: one.url.endswith("answer") and sent.append(one.post_data))
     phone.photograph(HALF_FLUSH, ("face", [0], ["8m"]))
     phone.tap("doubt-0-8m", "tab-rules", "memory")
     picture = phone.part("memory").locator("img.crop").get_attribute("src").partition(",")[2]
@@ -128,8 +126,8 @@ def test_a_correction_goes_with_the_next_photo_and_with_nothing_else(phone, bare
     expect(phone.part("doubts")).to_contain_text("No hand found")
     phone.tap("tab-rules", "memory", "forget-all")
     expect(phone.part("memory").locator("img.crop")).to_have_count(0)
-    assert len(sent) == 4
-    assert not any(picture[:12] in body for body in sent)
+    assert len(phone.requests()) == 5
+    assert not any(picture[:12] in body for body in phone.requests())
 
 
 def test_teaching_learns_a_photos_tiles_or_says_why_not(phone, hands):

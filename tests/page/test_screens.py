@@ -128,13 +128,13 @@ def test_every_screen(visit, host, hands, axe, locale, scheme, text):
     assert not any(faults.values()), "\n".join(f"{name}: {found}" for name, found in faults.items() if found)
 
 
-def press(phone, key):
+def press(phone, key, way="Tab"):
     """Reaches a control with the Tab key alone, and presses it."""
     for _ in range(120):
         if phone.page.evaluate("document.activeElement.dataset.key") == key:
             phone.page.keyboard.press("Enter")
             return phone.rest()
-        phone.page.keyboard.press("Tab")
+        phone.page.keyboard.press(way)
     raise AssertionError(f"{key} cannot be reached")
 
 
@@ -146,7 +146,7 @@ def test_a_keyboard_is_enough_and_keeps_its_place(phone):
     for key in ("winner-1", "source-wall"):
         press(phone, key)
         expect(phone[key]).to_be_focused()
-    press(phone, "record")
+    press(phone, "record", "Shift+Tab")
     phone.balances_are("-16", "+48", "-16", "-16")
     press(phone, "adjust")
     phone.page.keyboard.press("Escape")

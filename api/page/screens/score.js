@@ -70,7 +70,7 @@ export function scoreScreen(view) {
   const isQuick = !hasTiles && isWinners && (form.entry !== null || form.joins || "total" in form.facts);
   return [
     h("p", { class: "hint wide", "data-part": "context", "data-testid": "context" },
-      local(form.system_name), form.in_game && game && form.entry === null && !form.joins && ` · ${tableLine(game)}`),
+      local(form.system_name), game && form.entry === null && !form.joins && ` · ${tableLine(game)}`),
     banner(view),
     (hasTiles || isQuick) && resultBar(view),
     doubtsCard(view),

@@ -13,9 +13,10 @@ from sikwu.vision.detections import Detections
 from sikwu.vision.detector import Detector, load_detector
 from sikwu.vision.image.photo import WORKING_SIDE, Photo
 from sikwu.vision.image.sources import Source, photo_from
+from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.memory import memory_bytes
 from sikwu.vision.perceive.detect import perceive
-from sikwu.vision.pipeline import arranged, play_of
+from sikwu.vision.pipeline import play_of
 from sikwu.vision.reading import Reading
 from sikwu.vision.runtime import SHIPPED, Models, load_models
 
@@ -45,7 +46,8 @@ def read(
         models = open_models(SHIPPED if models is None else as_path(models, "models", "bad_models"))
     if memory is not None and not isinstance(memory, bytes):
         memory = memory_bytes(as_path(memory, "memory", "bad_memory", "a path or a file's bytes"))
-    return arranged(look(photo, models, memory, colour_order=colour_order)[1], play)
+    _, detections = look(photo, models, memory, colour_order=colour_order)
+    return arrange(detections, play, models.layout if isinstance(models, Models) else None)
 
 
 def open_models(path: Path, threads: int | None = None) -> AnyModels:

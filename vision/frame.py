@@ -34,6 +34,16 @@ class Frame:
         seen = self.in_photo(point)
         return 0 < seen.real < self.width and 0 < seen.imag < self.height
 
+    def room(self, points: Floats) -> Floats:
+        """From each x, y to the photo's edge: points x axes of the view x (backwards, forwards)."""
+        cosine, sine = math.cos(self.slant), math.sin(self.slant)
+        axes = np.array([[cosine, sine], [-sine, cosine]])
+        seen = (points - np.array([self.size.real, self.size.imag]) / 2) @ axes
+        ways = axes[:, None] * np.array([[-1], [1]])
+        to_edges = np.array([self.width, self.height]) / 2 - np.sign(ways) * seen[:, None, None]
+        room: Floats = (np.maximum(to_edges, 1e-3) / (np.abs(ways) + 1e-9)).min(3)
+        return room
+
     def box_in_photo(self, box: Sequence[float]) -> tuple[int, int, int, int]:
         low, high = complex(*box[:2]), complex(*box[2:])
         # A face's corners are round, so a turned one needs a little less than its whole rectangle.

@@ -9,6 +9,8 @@ from sikwu.scoring import InputError
 from sikwu.scoring.core.tiles import TILES
 
 MANIFEST = "model.json"
+SHIPPED = Path(__file__).parents[1] / "models" / "weights"
+LAYOUT = "layout.npz"  # optional, as is its hash
 FORMAT = 2  # format 1 records nothing but its number, and its `.pt` files are bare weights
 
 FINDER_SIDE, FINDER_STEP = 512, 16  # its input's usual longer side, and what both sides are a multiple of
@@ -21,15 +23,13 @@ READER_CLASSES = (*map(str, TILES), "not_a_tile")
 
 def write_manifest(folder: Path) -> None:
     sides = {"finder": FINDER_SIDE, "reader": CROP_SIDE}
+    files = [f"{name}{suffix}" for name in sides for suffix in (".onnx", ".pt")]
+    files += [LAYOUT] * (folder / LAYOUT).exists()
     manifest = {
         "format": FORMAT,
         "classes": {"finder": FINDER_CLASSES, "reader": READER_CLASSES},
         "input_sizes": sides,
-        "sha256": {
-            f"{name}{suffix}": _digest(folder / f"{name}{suffix}")
-            for name in sides
-            for suffix in (".onnx", ".pt")
-        },
+        "sha256": {name: _digest(folder / name) for name in files},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
 
@@ -40,7 +40,8 @@ def verified(folder: Path, name: str) -> Path:
     try:
         manifest: Any = json.loads((folder / MANIFEST).read_bytes())
         found = manifest["format"]
-        wanted = manifest["sha256"][name] if found == FORMAT else None
+        hashes = manifest["sha256"] if found == FORMAT else {name: None}
+        wanted = None if name == LAYOUT and name not in hashes else hashes[name]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
             "bad_models", f"{folder} is no model folder: it lacks a sound {MANIFEST}."
@@ -54,6 +55,11 @@ def verified(folder: Path, name: str) -> Path:
             "bad_models", f"{path} is missing, damaged, or not the file that {MANIFEST} records."
         )
     return path
+
+
+def layout_file(folder: Path) -> Path:
+    """A model folder that has no layout of its own uses the shipped one."""
+    return verified(folder if (folder / LAYOUT).exists() else SHIPPED, LAYOUT)
 
 
 def _digest(path: Path) -> str:

@@ -7,26 +7,20 @@ from sikwu.scoring import HouseRules
 from sikwu.scoring import house_rules as validated
 from sikwu.scoring.scorer import understood
 from sikwu.scoring.systems.guangdong import GUANGDONG
-from sikwu.vision.detection import Detection
-from sikwu.vision.detections import Detections
 from sikwu.vision.image.photo import Photo
 from sikwu.vision.layout.arrange import arrange
+from sikwu.vision.layout.network import LayoutNetwork
 from sikwu.vision.layout.play import ANY_PLAY, Play
-from sikwu.vision.layout.runs import find_runs
 from sikwu.vision.perceive.asking import Asking
 from sikwu.vision.perceive.detect import perceive
 from sikwu.vision.perceive.recall import Recall
 from sikwu.vision.reading import Reading
 
 
-def reading_of(photo: Photo, play: Play, recall: Recall | None = None) -> Asking[Reading]:
-    return arranged((yield from perceive(photo, recall)), play)
-
-
-def arranged(seen: Detections, play: Play) -> Reading:
-    rows = zip(seen.xyxy.tolist(), seen.presence.tolist(), seen.faces.tolist(), strict=True)
-    tiles = [Detection(tuple(box), presence, tuple(faces) * any(faces)) for box, presence, faces in rows]
-    return arrange(find_runs(tiles), seen.frame, play, calibrated=seen.calibrated)
+def reading_of(
+    photo: Photo, play: Play, recall: Recall | None = None, layout: LayoutNetwork | None = None
+) -> Asking[Reading]:
+    return arrange((yield from perceive(photo, recall)), play, layout)
 
 
 def play_of(

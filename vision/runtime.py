@@ -11,7 +11,9 @@ from threading import Lock
 from sikwu.scoring import InputError
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.cores import CORES
-from sikwu.vision.manifest import verified
+from sikwu.vision.layout.network import LayoutNetwork, load_layout
+from sikwu.vision.manifest import SHIPPED as SHIPPED
+from sikwu.vision.manifest import layout_file, verified
 from sikwu.vision.memory import parse_memory
 from sikwu.vision.perceive.asking import Asking, Question, T
 from sikwu.vision.perceive.recall import Recall, recalled
@@ -20,8 +22,6 @@ from sikwu.vision.perceive.recall import Recall, recalled
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
-
-SHIPPED = Path(__file__).parents[1] / "models" / "weights"
 
 _MOST_RECALLS = 8  # a full one takes 6 MB
 
@@ -51,6 +51,7 @@ class Network:
 class Models:
     finder: Network  # gives batch x (centre x, centre y, width, height, face up, face down) x places
     reader: Network  # gives batch x probabilities of each tile, then of NOT_A_TILE; and its features
+    layout: LayoutNetwork
     _recalls: dict[bytes, Recall | None] = field(default_factory=dict)  # by hash, the latest used last
     _recalling: Lock = field(default_factory=Lock)
 
@@ -90,4 +91,4 @@ def load_models(folder: Path, threads: int | None = None) -> Models:
     """Each photo gets `threads`. These networks are too small to gain from more than four."""
     threads = threads or min(CORES, 4)
     finder, reader = (Network(verified(folder, f"{name}.onnx"), threads) for name in ("finder", "reader"))
-    return Models(finder, reader)
+    return Models(finder, reader, load_layout(layout_file(folder)))

@@ -315,7 +315,10 @@ def train(
     start: Annotated[
         Path | None, Option(help="A model folder to start from, `shipped` or `scratch`.")
     ] = None,
-    only: Annotated[Literal["finder", "reader"] | None, Option(help="Give one network every core.")] = None,
+    only: Annotated[
+        Literal["finder", "reader", "layout"] | None,
+        Option(help="Train one network. The layout is trained only when it is named."),
+    ] = None,
 ) -> None:
     """Teach the models your own tiles, or train them afresh. Needs the `train` extra."""
     try:

@@ -14,11 +14,12 @@ from sikwu.vision.detections import Detections
 from sikwu.vision.image.crops import crop_as_jpeg, tile_crops
 from sikwu.vision.image.photo import Photo
 from sikwu.vision.image.resize import turned
+from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.perceive.asking import Asking
 from sikwu.vision.perceive.detect import perceive
 from sikwu.vision.perceive.recall import Recall
 from sikwu.vision.perceive.teach import lesson
-from sikwu.vision.pipeline import arranged, play_of
+from sikwu.vision.pipeline import play_of
 from sikwu.vision.reading import FACE_DOWN, Reading, Role
 
 
@@ -40,7 +41,7 @@ def look(photo: Photo, setup: Mapping[str, Any], recall: Recall | None) -> Askin
 
 
 def sighted(photo: Photo, seen: Detections, setup: Mapping[str, Any]) -> Json:
-    reading = arranged(seen, play_of(None, setup.get("house_rules"), setup.get("joker_indicator")))
+    reading = arrange(seen, play_of(None, setup.get("house_rules"), setup.get("joker_indicator")))
     texts = _crops(photo, seen, reading) if setup.get("crops", True) else {}
     return {
         "reading": asdict(reading),

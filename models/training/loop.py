@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 
 from sikwu.models.training.convolution import accelerate
-from sikwu.models.training.networks import Net
+from sikwu.models.training.networks import Net, Trainable
 from sikwu.models.training.optimiser import Optimiser
 from sikwu.models.training.samples import Batch
 
@@ -40,7 +40,7 @@ class Status:
 
 
 def fit(
-    net: Net,
+    net: Trainable,
     batches_from: Callable[[int], Iterator[Batch]],
     budget: Budget,
     checkpoint: Path,
@@ -52,7 +52,7 @@ def fit(
     net.train().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload, unused-ignore]
     if device.type == "cpu":
         accelerate(net)
-    if gently:
+    if gently and isinstance(net, Net):
         _hold_foundations(net)
     peak_rate, optimiser = _GENTLE_RATE if gently else _PEAK_RATE, Optimiser(net, decays=not gently)
     step, seconds, mean_loss = 0, 0.0, 0.0

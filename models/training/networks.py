@@ -17,8 +17,14 @@ Weights = Mapping[str, Tensor]
 _DEFINITIONS = Path(__file__).parent.parent
 
 
-class Net(nn.Module, ABC):
+class Trainable(nn.Module, ABC):
     name: ClassVar[str]
+
+    @abstractmethod
+    def loss(self, batch: dict[str, Tensor]) -> Tensor: ...
+
+
+class Net(Trainable):
     task: ClassVar[str]
     model: ClassVar[Any]
     classes: ClassVar[tuple[str, ...]]
@@ -43,9 +49,6 @@ class Net(nn.Module, ABC):
     def average_with(self, other: "Net") -> None:
         for mine, theirs in zip(self.parameters(), other.parameters(), strict=True):
             mine.data.lerp_(theirs.data, 0.5)
-
-    @abstractmethod
-    def loss(self, batch: dict[str, Tensor]) -> Tensor: ...
 
 
 class Finder(Net):

@@ -19,13 +19,15 @@ from sikwu.models.training.checkpoints import load_checkpoint, save_checkpoint
 from sikwu.models.training.corpus import Accuracy, Corpus, accuracy, gather, gather_own, has_art
 from sikwu.models.training.crops import Crops
 from sikwu.models.training.export import export
+from sikwu.models.training.layout import train_layout
+from sikwu.models.training.layout_network import Layout
 from sikwu.models.training.loop import Budget, Status, fit, training_device
 from sikwu.models.training.networks import NETWORKS, Finder, Net
 from sikwu.models.training.samples import batches
 from sikwu.models.training.windows import Windows
 from sikwu.scoring import InputError
 from sikwu.vision.cores import CORES
-from sikwu.vision.manifest import write_manifest
+from sikwu.vision.manifest import LAYOUT, SHIPPED, write_manifest
 from sikwu.vision.runtime import load_models
 
 _CHECKPOINTS = "checkpoints"
@@ -38,7 +40,7 @@ class Recipe:
     budget: Budget
     seed: int = 0
     start: Path | None = None  # a model folder to carry on from
-    only: str | None = None  # the one network to train; the other is copied from `start`
+    only: str | None = None  # the one network to train; the others are copied from `start`
 
     @property
     def is_tuning(self) -> bool:
@@ -56,6 +58,9 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> tuple[
         raise InputError(
             "bad_output", f"{out} holds other files, or a run with other settings. Choose a new folder."
         )
+    if recipe.only == Layout.name:
+        _train_only_layout(recipe, out, record, settings, report)
+        return None
     if recipe.only and not recipe.start:
         raise InputError("bad_recipe", "Training only one network needs models to start from.")
     helper = load_models(recipe.start) if recipe.start else None
@@ -67,12 +72,33 @@ def train(recipe: Recipe, out: Path, report: Callable[[Status], None]) -> tuple[
     record.parent.mkdir(parents=True, exist_ok=True)
     record.write_text(settings)
     _run_workers(networks, recipe, corpus, out, report)
-    for net in starts:
-        if recipe.start and type(net) not in networks:
-            shutil.copyfile(recipe.start / f"{net.name}.onnx", out / f"{net.name}.onnx")
-            save_checkpoint(net, out)
+    if recipe.start:
+        _carry_over([net for net in starts if type(net) not in networks], recipe.start, out)
+        if recipe.start != SHIPPED and (recipe.start / LAYOUT).exists():
+            shutil.copyfile(recipe.start / LAYOUT, out / LAYOUT)
     write_manifest(out)
     return (before, accuracy(aside, load_models(out))) if before else None
+
+
+def _train_only_layout(
+    recipe: Recipe, out: Path, record: Path, settings: str, report: Callable[[Status], None]
+) -> None:
+    if not has_art(recipe.data):
+        message = f"The layout is calibrated on rendered scenes, but {recipe.data} has no art folder."
+        raise InputError("bad_dataset", message)
+    others = [load_checkpoint(kind, recipe.start or SHIPPED) for kind in NETWORKS]
+    record.parent.mkdir(parents=True, exist_ok=True)
+    record.write_text(settings)
+    checkpoint = record.with_name(f"{Layout.name}.pt")
+    train_layout(recipe.data, out, recipe.start, recipe.budget, recipe.seed, checkpoint, report)
+    _carry_over(others, recipe.start or SHIPPED, out)
+    write_manifest(out)
+
+
+def _carry_over(nets: list[Net], start: Path, out: Path) -> None:
+    for net in nets:
+        shutil.copyfile(start / f"{net.name}.onnx", out / f"{net.name}.onnx")
+        save_checkpoint(net, out)
 
 
 def _absolute(path: Path) -> str:

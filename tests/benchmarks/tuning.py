@@ -11,8 +11,8 @@ from unseen import shared_art
 from sikwu.datasets.annotations import Annotated, Box
 from sikwu.datasets.evaluate import Outcome, measure, read_index
 from sikwu.datasets.formats import read_labelled, yolo
-from sikwu.datasets.render.hands import random_hand
 from sikwu.datasets.render.scenes import hand_scene
+from sikwu.datasets.simulate.hands import random_hand
 from sikwu.models.training.corpus import accuracy
 from sikwu.scoring.core.tiles import TILES
 from sikwu.vision import read

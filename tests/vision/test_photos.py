@@ -71,8 +71,8 @@ def test_a_slanting_photo_gives_the_same_hand_with_boxes_on_its_tiles(hands):
 
 
 def test_a_blurred_photo_says_what_to_do(hands):
-    reading = changed(hands, lambda image: image.filter(ImageFilter.GaussianBlur(2.5)))
-    assert reading.doubts[0].kind in ("blur", "no_hand")
+    reading = changed(hands, lambda image: image.filter(ImageFilter.GaussianBlur(5)))
+    assert reading.doubts[0].kind == "blur"
 
 
 def test_a_hand_that_the_frame_cuts_says_what_to_do(hands):

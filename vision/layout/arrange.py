@@ -1,93 +1,80 @@
 """From detections to a reading."""
 
 import math
-from collections.abc import Container
+
+import numpy as np
 
 from sikwu.scoring.core.hand import WINNING_SIZE
 from sikwu.scoring.core.notation import format_hand
-from sikwu.scoring.core.tiles import Tile
-from sikwu.vision.detection import Detection
-from sikwu.vision.frame import Frame
-from sikwu.vision.layout import doubts
-from sikwu.vision.layout.exposure import layouts
-from sikwu.vision.layout.membership import membership_doubts
+from sikwu.scoring.core.tiles import TILES, Tile
+from sikwu.vision.detections import Detections
+from sikwu.vision.layout.doubts import NO_HAND, UNCALIBRATED, doubts
+from sikwu.vision.layout.network import LayoutNetwork, load_layout
+from sikwu.vision.layout.parts import Mark, Part
 from sikwu.vision.layout.play import ANY_PLAY, Play
-from sikwu.vision.layout.runs import Run
-from sikwu.vision.layout.search import search
-from sikwu.vision.layout.selection import Selection
-from sikwu.vision.reading import FACE_DOWN, Alternative, Doubt, DoubtKind, Reading, ReadTile, Role
+from sikwu.vision.layout.risks import Weighing, calibrated, confidence, risks, weigh
+from sikwu.vision.layout.search import Candidate
+from sikwu.vision.reading import FACE_DOWN, Alternative, Reading, ReadTile, Role
+
+_APART = 0.75  # a winning tile can add fan, so it is named only on clear evidence
+_WORTH_NAMING, _MOST_NAMED = 0.01, 3  # alternatives to a face, of which a player will look at few
 
 
-def arrange(
-    runs: list[Run],
-    frame: Frame,
-    play: Play = ANY_PLAY,
-    *,
-    blurred: bool = False,
-    open_ends: Container[Detection] = (),
-    calibrated: bool = True,
-) -> Reading:
-    width, height = frame.width, frame.height
-    ordered = [tile for run in runs for tile in (run.tiles if run.direction.real >= 0 else run.tiles[::-1])]
-    selections = search(runs, play)
-    if not selections:
-        tiles = tuple(_described(tile, tile.tile, Role.IGNORED, frame) for tile in ordered)
-        return Reading("", None, False, (doubts.NO_HAND,), width, height, tiles)
-    best, places = selections[0], {tile: place for place, tile in enumerate(ordered)}
-    hands, unclear = layouts(best)
-    found = [
-        *[doubts.BLUR] * blurred,
-        *doubts.count_doubts(best),
-        *doubts.frame_doubts(best, places, frame, open_ends),
-        *doubts.face_doubts(best, places),
-        *membership_doubts(selections, places),
-    ]
-    if unclear:
-        message = "The photo does not show which sets were exposed. Lay melds well apart from the row."
-        involved = tuple(sorted(places[tile] for tiles in unclear for tile in tiles))
-        found.append(Doubt(DoubtKind.MELDS, message, involved, tuple(map(format_hand, hands[1:]))))
-    if not calibrated:
-        found.append(doubts.UNCALIBRATED)
-    roles, melds = _roles(best), _meld_places(best)
-    tiles = tuple(
-        _described(
-            tile, best.faces.get(tile, tile.tile), roles.get(tile, Role.IGNORED), frame, melds.get(tile)
+def arrange(detections: Detections, play: Play = ANY_PLAY, network: LayoutNetwork | None = None) -> Reading:
+    """Without a `network` it uses the shipped one."""
+    network, frame = network or load_layout(), detections.frame
+    weighing = weigh(detections, play, network)
+    tiles = _described(detections, weighing.best if weighing else None)
+    if not weighing:
+        return Reading("", None, False, (NO_HAND,), frame.width, frame.height, (*tiles.values(),))
+    found = calibrated(risks(weighing), *network.weights["calibration"].tolist())
+    told = (*doubts(found, weighing.best, tiles), *[UNCALIBRATED] * (not detections.calibrated))
+    hand, winning_tile = format_hand(weighing.best.hand), _set_apart(weighing)
+    chance = math.floor(1000 * confidence(found)) / 1000
+    return Reading(hand, winning_tile, not told, told, frame.width, frame.height, (*tiles.values(),), chance)
+
+
+def _set_apart(weighing: Weighing) -> str | None:
+    best, apart = weighing.best, weighing.beliefs.marks[:, Mark.APART]
+    held = [box for one in best.taken if one.part is Part.HELD for box in one.playing]
+    alone = [best.faces[box] for box in held if apart[box] > _APART]
+    return str(alone[0]) if len(alone) == 1 and best.hand.size == WINNING_SIZE else None
+
+
+def _described(detections: Detections, best: Candidate | None) -> dict[int, ReadTile]:
+    """By box: concealed tiles, each meld, bonus tiles and then the rest, each in order along the view."""
+    places = _places(best) if best else {}
+    roles, corners = [*Role], detections.xyxy.tolist()
+    ranks = np.argsort(-detections.faces, 1, kind="stable")[:, : _MOST_NAMED + 1].tolist()
+    tiles = {}
+    for box, (presence, faces) in enumerate(
+        zip(detections.presence.tolist(), detections.faces.tolist(), strict=True)
+    ):
+        role, meld = places.get(box, (Role.IGNORED, None))
+        xyxy = detections.frame.box_in_photo(corners[box])
+        if not faces[ranks[box][0]]:
+            tiles[box] = ReadTile(FACE_DOWN, xyxy, round(presence, 3), (), role, meld)
+            continue
+        face: Tile = best.faces[box] if best and box in best.faces else TILES[ranks[box][0]]
+        others = [TILES[other] for other in ranks[box] if other != face and faces[other] > _WORTH_NAMING]
+        alternatives = (
+            Alternative(str(one), round(presence * faces[one], 3)) for one in others[:_MOST_NAMED]
         )
-        for tile in ordered
+        tiles[box] = ReadTile(str(face), xyxy, round(presence * faces[face], 3), (*alternatives,), role, meld)
+    order = sorted(
+        tiles, key=lambda box: (roles.index(tiles[box].role), tiles[box].meld or 0, sum(corners[box]))
     )
-    confidence = math.prod(tile.confidence for tile in tiles if tile.role is not Role.IGNORED) / len(hands)
-    hand, winning = format_hand(hands[0]), _set_apart(best)
-    return Reading(hand, winning, not found, tuple(found), width, height, tiles, round(confidence, 3))
+    return {box: tiles[box] for box in order}
 
 
-def _meld_places(best: Selection) -> dict[Detection, int]:
-    sets = [(best.meld(tiles), tiles) for part in best.parts for tiles in part.sets]
-    sets.sort(key=lambda one: (one[0] is None, one[0] or ()))
-    return {tile: place for place, (_, tiles) in enumerate(sets) for tile in tiles}
-
-
-def _roles(best: Selection) -> dict[Detection, Role]:
-    return {
-        tile: role
-        for part in best.parts
-        for role, tiles in ((Role.MELD, part.tiles), (Role.CONCEALED, part.loose), (Role.BONUS, part.bonus))
-        for tile in tiles
-    }
-
-
-def _set_apart(best: Selection) -> str | None:
-    alone = [part.loose[0] for part in best.parts if len(part.loose) == part.size == 1]
-    return str(best.faces[alone[0]]) if len(alone) == 1 and best.hand.size == WINNING_SIZE else None
-
-
-def _described(
-    tile: Detection, face: Tile | None, role: Role, frame: Frame, meld: int | None = None
-) -> ReadTile:
-    box = frame.box_in_photo(tile.box)
-    if face is None:
-        return ReadTile(FACE_DOWN, box, round(tile.presence, 3), (), role, meld)
-    rivals = doubts.rival_faces(tile, face)
-    alternatives = tuple(
-        Alternative(str(rival), round(tile.presence * tile.faces[rival], 3)) for rival in rivals
-    )
-    return ReadTile(str(face), box, round(tile.presence * tile.faces[face], 3), alternatives, role, meld)
+def _places(best: Candidate) -> dict[int, tuple[Role, int | None]]:
+    """Each box's role, and its meld's place in the written hand: sorted, with those face down last."""
+    sets = [one for one in best.taken if one.part is not Part.HELD]
+    sets.sort(key=lambda one: (best.meld(one) is None, best.meld(one) or ()))
+    places: dict[int, tuple[Role, int | None]] = {}
+    for one in best.taken:
+        places |= dict.fromkeys(one.bonus, (Role.BONUS, None))
+        places |= dict.fromkeys(
+            one.playing, (Role.MELD, sets.index(one)) if one in sets else (Role.CONCEALED, None)
+        )
+    return places

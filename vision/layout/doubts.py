@@ -1,107 +1,91 @@
-"""Doubts about the count of a hand's tiles, their faces and the edge of the photo."""
+"""Words the largest risks as doubts: which tiles, and what would settle the matter."""
 
-from collections.abc import Container, Iterator
-from dataclasses import replace
-from itertools import combinations
+from collections.abc import Mapping
 
-from sikwu.scoring.core.hand import WINNING_SIZE
-from sikwu.scoring.core.notation import format_tiles
-from sikwu.scoring.core.tiles import BONUS_TILES, Tile
-from sikwu.vision.detection import Detection
-from sikwu.vision.frame import Frame
-from sikwu.vision.layout.parts import STACKED, stacking
-from sikwu.vision.layout.selection import Selection
-from sikwu.vision.reading import Doubt, DoubtKind
+from sikwu.scoring.core.hand import WAITING_SIZE, WINNING_SIZE
+from sikwu.scoring.core.notation import format_hand
+from sikwu.scoring.core.tiles import Tile
+from sikwu.vision.layout.risks import Cause, Risk, confidence
+from sikwu.vision.layout.search import Candidate
+from sikwu.vision.reading import FACE_DOWN, Doubt, DoubtKind, ReadTile
 
-NO_HAND = Doubt(DoubtKind.NO_HAND, "No tiles were found. Fill the frame with the hand, face up and in focus.")
-BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone still and add light.")
+SURE = 0.95  # a reading is sure from this confidence up
+
+NO_HAND = Doubt(DoubtKind.NO_HAND, "No hand was found. Fill the frame with it, face up and in focus.")
 UNCALIBRATED = Doubt(
     DoubtKind.UNCALIBRATED, "This model's confidence has not been calibrated. Check every tile."
 )
+_BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone still and add light.")
 
-# A misread playing tile seldom leaves a win, but a misread bonus tile always does.
-_SURE_FACE, _SURE_BONUS = 0.85, 0.9
-SURE_TILE, SURE_IN_ROW = 0.75, 0.4
-_WORTH_NAMING = 0.01
-_TILE_SIZED = 0.15  # how near to one tile width a gap must be
-
-
-def rival_faces(tile: Detection, chosen: Tile) -> list[Tile]:
-    return [face for face in tile.ranked[:4] if face is not chosen and tile.faces[face] > _WORTH_NAMING]
-
-
-def count_doubts(best: Selection) -> Iterator[Doubt]:
-    size = best.hand.size
-    if size not in (WINNING_SIZE - 1, WINNING_SIZE):
-        advice = (
-            "Get the whole hand in the frame and in focus" if size < WINNING_SIZE else "Move other tiles away"
-        )
-        yield Doubt(DoubtKind.TILE_COUNT, f"A hand has 13 or 14 tiles, but {size} were found. {advice}.")
-    elif size < WINNING_SIZE:
-        runs = [part.run for part in best.parts]
-        gaps = [one.gap_to(other) for one, other in combinations(runs, 2) if one.is_in_line(other)]
-        if any(abs(gap - 1) < _TILE_SIZED for gap in gaps):
-            message = (
-                "13 tiles were found, and a gap among them may hold a fourteenth. Avoid glare on the tiles."
-            )
-            yield Doubt(DoubtKind.TILE_COUNT, message)
-
-
-def face_doubts(best: Selection, places: dict[Detection, int]) -> Iterator[Doubt]:
-    surplus, enclosed = best.hand.surplus, {tile for part in best.parts for tile in part.loose[1:-1]}
-    for tile, face in best.faces.items():
-        rivals = [str(rival) for rival in rival_faces(tile, face)]
-        if face is not tile.tile:
-            message = f"A tile looks most like {tile.tile}, but was taken as {face}, which fits the hand."
-        elif tile.faces[face] < (_SURE_BONUS if tile.is_bonus else _SURE_FACE):
-            message = f"A tile was read as {face}, but may be {' or '.join(rivals) or 'another'}."
-        elif winning := _winning_rivals(best, tile):
-            message = f"A tile was read as {face}, but the hand would win if it were {winning[0]}."
-        elif tile.presence < (SURE_IN_ROW if tile in enclosed else SURE_TILE):
-            message = f"What was read as {face} may not be a tile."
-        else:
-            continue
-        yield Doubt(DoubtKind.FACE, message, (places[tile],), tuple(rivals))
-    for face in surplus:
-        copies = tuple(places[tile] for tile in best.faces if best.faces[tile] is face)
-        yield Doubt(DoubtKind.FACE, f"{face} was read more often than a set of tiles holds it.", copies)
-    for part in best.parts:
-        for tiles in part.sets:
-            if (meld := best.meld(tiles)) and not meld.is_well_formed:
-                message = f"{format_tiles(meld.tiles)} lies like a meld, but is none."
-                yield Doubt(DoubtKind.FACE, message, tuple(places[tile] for tile in tiles))
-            elif sum(not tile.faces for tile in tiles) == 1:
-                message = "A pung may be a kong with one tile face down. Turn two face down, or none."
-                yield Doubt(DoubtKind.TILE_COUNT, message, tuple(places[tile] for tile in tiles))
-            elif meld and not meld.is_chow and 0.6 * STACKED < stacking(tiles) < 1.4 * STACKED:
-                message = (
-                    f"A fourth {meld.tiles[0]} may lie on top of the three. Lay a kong's tiles in a line."
-                )
-                yield Doubt(DoubtKind.TILE_COUNT, message, tuple(places[tile] for tile in tiles))
+_WORDING = {
+    Cause.WRONG_SIZE: (
+        DoubtKind.TILE_COUNT,
+        f"A hand has {WAITING_SIZE} or {WINNING_SIZE} tiles, but {{size}} were found. "
+        "Get the whole hand in the frame, and move other tiles away.",
+    ),
+    Cause.CUT_TILE: (
+        DoubtKind.CUT_OFF,
+        "The hand may go on past the edge of the photo, beside {tiles}. Leave some table round it.",
+    ),
+    Cause.CUT_BONUS: (
+        DoubtKind.CUT_OFF,
+        "The bonus tiles may go on past the edge of the photo, beside {tiles}. Leave some table round them.",
+    ),
+    Cause.MISSED_TILE: (
+        DoubtKind.TILE_COUNT,
+        "{size} tiles were found, but one may have been missed near {tiles}. Check that none is hidden.",
+    ),
+    Cause.MISSED_BONUS: (
+        DoubtKind.TILE_COUNT,
+        "A bonus tile may have been missed near {tiles}. Keep fingers and glare off the tiles.",
+    ),
+    Cause.KONG: (
+        DoubtKind.TILE_COUNT,
+        "It is unclear whether {tiles} is a kong. Lay a kong in a line, with two tiles face down or none.",
+    ),
+    Cause.MEMBERSHIP: (
+        DoubtKind.MEMBERSHIP,
+        "It is unclear whether the hand includes {tiles}. Keep its tiles together, and move others away.",
+    ),
+    Cause.EXPOSURE: (
+        DoubtKind.MELDS,
+        "The photo does not show which sets were exposed. Lay melds well apart from the row.",
+    ),
+    Cause.MISREAD: (DoubtKind.FACE, "A tile was read as {tiles}, but may be {others}. Check it."),
+    Cause.UNREADABLE: (
+        DoubtKind.FACE,
+        "A tile cannot be read, so {tiles} is a guess. Keep fingers and glare off it.",
+    ),
+    Cause.REREAD: (
+        DoubtKind.FACE,
+        "A tile was taken as {tiles}, which fits the hand, but may be {others}. Check it.",
+    ),
+    Cause.SURPLUS: (DoubtKind.FACE, "{tiles} are more than a set of tiles holds. Check each of them."),
+    Cause.NO_MELD: (DoubtKind.FACE, "{tiles} lies like a meld, but is none. Check each of its tiles."),
+}
 
 
-def _winning_rivals(best: Selection, tile: Detection) -> list[Tile]:
-    """People photograph wins, so a near miss puts even a remote second reading in question."""
-    if best.hand.size != WINNING_SIZE or best.is_complete or tile.is_bonus:
-        return []
-    rivals = (rival for rival in rival_faces(tile, best.faces[tile]) if rival not in BONUS_TILES)
-    return [rival for rival in rivals if replace(best, faces={**best.faces, tile: rival}).is_complete]
+def doubts(found: list[Risk], best: Candidate, tiles: Mapping[int, ReadTile]) -> list[Doubt]:
+    """The largest risks: those without which the reading would be sure. `tiles` are by box."""
+    left, largest = sorted(found, key=lambda risk: risk.odds), []
+    while confidence(left) < SURE:
+        largest.append(left.pop())
+    worded = [_worded(risk, best, tiles) for risk in largest]
+    faces = sum(risk.cause in (Cause.MISREAD, Cause.UNREADABLE, Cause.REREAD) for risk in largest)
+    return [_BLUR] * (3 * faces > max(len(best.faces), WAITING_SIZE / 2)) + worded
 
 
-def frame_doubts(
-    best: Selection, places: dict[Detection, int], frame: Frame, open_ends: Container[Detection]
-) -> Iterator[Doubt]:
-    """A short hand may go on past the frame, and so may bonus tiles, or a pung that is really a kong."""
-    short = best.hand.size < WINNING_SIZE
-    cut = []
-    for part in best.parts:
-        pungs = [one for one in part.sets if len(one) == 3 and len({tile.tile for tile in one}) == 1]
-        for end, step in part.run.ends(part.tiles):
-            tight = not frame.holds(end.centre + step * 0.75)
-            goes_on = end in open_ends and (short or end.is_bonus or any(end in pung for pung in pungs))
-            # A winning tile or a flower need not touch the row, so a strip of table does not rule it out.
-            if goes_on or (tight and (end.is_bonus or best.is_ready)):
-                cut.append(places[end])
-    if cut:
-        message = "The hand reaches the edge of the photo and may go on past it. Leave some table round it."
-        yield Doubt(DoubtKind.CUT_OFF, message, tuple(sorted(set(cut))))
+def _worded(risk: Risk, best: Candidate, tiles: Mapping[int, ReadTile]) -> Doubt:
+    kind, message = _WORDING[risk.cause]
+    named = {place: tile for place, (box, tile) in enumerate(tiles.items()) if box in risk.boxes}
+    alternatives = [*map(format_hand, risk.hands)]
+    if kind is DoubtKind.FACE and len(named) == 1:
+        alternatives = _other_faces(risk.faces, *named.values())
+    names = " ".join("a back" if tile.tile == FACE_DOWN else tile.tile for tile in named.values())
+    message = message.format(size=best.hand.size, tiles=names, others=" or ".join(alternatives) or "another")
+    return Doubt(kind, message, tuple(named), tuple(alternatives))
+
+
+def _other_faces(fitting: tuple[Tile, ...], tile: ReadTile) -> list[str]:
+    """The face that would best fit the hand, then those that the reader offered."""
+    return [*dict.fromkeys([*map(str, fitting[:1]), *(other.tile for other in tile.alternatives)])]

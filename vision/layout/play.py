@@ -1,6 +1,6 @@
 """What the rules in play say about which hands are likely."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sikwu.scoring import HouseRules, house_rules
 from sikwu.scoring.core.hand import Hand
@@ -14,6 +14,11 @@ class Play:
 
     def is_complete(self, hand: Hand) -> bool:
         return self.house.completes(hand, self.joker)
+
+    def is_ready(self, hand: Hand) -> bool:
+        """Whether one more tile would complete it. Any face that is no playing tile can serve as a joker."""
+        joker = Tile.PLUM if self.joker is None else self.joker
+        return self.house.completes(replace(hand, concealed=(*hand.concealed, joker)), joker)
 
     @property
     def claims_chows(self) -> bool:

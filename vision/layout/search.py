@@ -1,103 +1,154 @@
-"""Chooses which runs are the player's hand: one scored search, by geometry and by what makes a legal hand."""
+"""The likeliest few hands, each weighed by the eye and by the rules."""
 
 import math
-from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from operator import itemgetter
+from typing import TypeVar
 
-from sikwu.vision.layout.parts import Part, parts_of
+import numpy as np
+
+from sikwu.scoring.core.hand import COPIES, WAITING_SIZE, WINNING_SIZE, Hand, Meld
+from sikwu.scoring.core.tiles import TILES, Tile
+from sikwu.vision.arrays import Floats
+from sikwu.vision.layout.groups import CLOSE, REMOTE, Group, Taken
+from sikwu.vision.layout.parts import Part
 from sikwu.vision.layout.play import Play
-from sikwu.vision.layout.runs import Run
-from sikwu.vision.layout.selection import Selection, select, size_cost
 
-CLOSE_CALL = 2.0  # a choice that costs less than this over the best is worth a doubt
+T = TypeVar("T")
 
-_MOST_ANCHORS, _MOST_RUNS, _KEPT_PER_SIZE, _MOST_WEIGHED = 3, 14, 6, 24
-
-Choice = tuple[float, tuple[Part, ...]]
+_MOST_WEIGHED = 40  # bounds the time, and lets one unreadable tile be tried as every face
 
 
-def search(runs: list[Run], play: Play) -> list[Selection]:
-    """The best selection, then those that come close to it. Empty if no run can be part of a hand."""
-    parts = {run: found for run in runs if (found := parts_of(run))}
-    anchors = sorted(parts, key=lambda run: run.prominence, reverse=True)[:_MOST_ANCHORS]
-    anchors = [run for run in anchors if run.prominence > 0.4 * anchors[0].prominence]
-    choices = [choice for anchor in anchors for choice in _choices(anchor, parts, anchors[0].side)]
-    bounded = [
-        (cost + size_cost(sum(part.size for part in chosen)), cost, chosen) for cost, chosen in choices
+class Shape(IntEnum):
+    WINS = 0
+    LOSES = 1  # of a winning hand's size
+    READY = 2  # one tile from a win
+    WAITS = 3  # a tile short, and not ready
+    OVERFULL = 4  # a win, but for a set too many
+    WRONG_SIZE = 5
+
+
+class Trait(IntEnum):
+    """What else makes a hand more or less likely. These follow on from `Shape` in the fitted weights."""
+
+    IMPOSSIBLE = 6  # each fifth copy, and each meld that is none
+    BROKEN = 7
+    REREAD_TO_WIN = 8
+
+
+class FaceOdds:
+    """The reader's calibrated probabilities for each box, given that it is a playing tile or a bonus tile."""
+
+    def __init__(self, faces: Floats, sharpness: float) -> None:
+        odds = (faces / (1 + 1e-6 - faces)) ** sharpness + 1e-12
+        playing, bonus = odds[:, : Tile.PLUM], odds[:, Tile.PLUM :]
+        self.shares = np.hstack([sort / sort.sum(1, keepdims=True) for sort in (playing, bonus)])
+        self._ranked: dict[tuple[int, bool], list[tuple[float, Tile]]] = {}
+        for box, face in np.argwhere((self.shares > REMOTE) & faces.any(1, keepdims=True)).tolist():
+            self._ranked.setdefault((box, face >= Tile.PLUM), []).append(
+                (self.shares[box, face], TILES[face])
+            )
+
+    def ranked(self, box: int, bonus: bool) -> list[tuple[float, Tile]]:
+        """Empty for a box that lies face down."""
+        return sorted(self._ranked.get((box, bonus), ()), reverse=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    taken: tuple[Taken, ...]  # from each group
+    faces: dict[int, Tile]  # of each box that is taken and lies face up
+    reread: dict[int, float]  # the odds of each face that is not its box's likeliest
+    seen: float  # its probability by the eye alone
+    play: Play
+
+    @cached_property
+    def boxes(self) -> set[int]:
+        return {box for one in self.taken for box in one.playing + one.bonus}
+
+    @cached_property
+    def hand(self) -> Hand:
+        held = (self.faces[box] for one in self.taken if one.part is Part.HELD for box in one.playing)
+        melds = [self.meld(one) for one in self.taken if one.part is not Part.HELD]
+        bonus = (self.faces[box] for one in self.taken for box in one.bonus)
+        return Hand(held, [*filter(None, melds)], bonus, melds.count(None))
+
+    @cached_property
+    def shape(self) -> Shape:
+        if self.hand.size == WINNING_SIZE:
+            return Shape.WINS if self.play.is_complete(self.hand) else Shape.LOSES
+        if self.hand.size == WAITING_SIZE:
+            return Shape.READY if self.play.is_ready(self.hand) else Shape.WAITS
+        overfull = self.hand.size == WINNING_SIZE + 3 and self.play.house.splits(self.hand.concealed)
+        return Shape.OVERFULL if overfull else Shape.WRONG_SIZE
+
+    @property
+    def traits(self) -> dict[int, int]:
+        malformed = sum(not meld.is_well_formed for meld in self.hand.melds)
+        return {
+            self.shape: 1,
+            Trait.IMPOSSIBLE: len(self.hand.surplus) + malformed,
+            Trait.BROKEN: any(one.broken for one in self.taken),
+            Trait.REREAD_TO_WIN: self.shape is Shape.WINS
+            and any(self.faces[box] < Tile.PLUM for box in self.reread),
+        }
+
+    @property
+    def is_close(self) -> bool:
+        return all(odds > CLOSE for odds in self.reread.values())
+
+    def meld(self, one: Taken) -> Meld | None:
+        """None if every tile is face down. A kong's tiles that do not show are like those that do."""
+        shown = sorted(self.faces[box] for box in one.playing if box in self.faces)
+        hidden = COPIES - len(shown) if one.part >= Part.KONG else 0
+        return Meld((*shown[:1] * hidden, *shown), one.part is not Part.CONCEALED_KONG) if shown else None
+
+
+def candidates(groups: list[Group], odds: FaceOdds, play: Play) -> list[Candidate]:
+    """Likeliest first, by the eye alone."""
+    layouts = _likeliest(group.ways for group in groups)
+    found = [
+        one
+        for seen, taken in layouts
+        for one in _readings(taken, seen, min(REMOTE * layouts[0][0] / seen, 1), odds, play)
     ]
-    selections: list[Selection] = []
-    best = math.inf
-    for least, cost, chosen in sorted(bounded, key=lambda entry: entry[0])[:_MOST_WEIGHED]:
-        if least < best + CLOSE_CALL:
-            selections.append(select(chosen, cost, play))
-            best = min(best, selections[-1].cost)
-    return sorted((one for one in selections if one.cost < best + CLOSE_CALL), key=lambda one: one.cost)
+    return sorted(found, key=lambda one: one.seen, reverse=True)[:_MOST_WEIGHED]
 
 
-def _choices(anchor: Run, parts: dict[Run, list[Part]], usual_side: float) -> list[Choice]:
-    """Takes the anchor and decides each nearby run in turn, keeping the cheapest few choices of each size."""
-    gaps = _gaps(anchor, parts)
-    nearby = sorted(gaps, key=lambda run: gaps[run] / (3 if _is_tidy(parts[run]) else 1))[:_MOST_RUNS]
-    strays = [run for run in gaps if not _is_tidy(parts[run])]
-    # Costs count from leaving every run out, so that different anchors compare.
-    choices: list[Choice] = [(part.cost - _claim(part, usual_side), (part,)) for part in parts[anchor]]
-    for run in nearby:
-        crowded = len(run.tiles) < 5 and any(
-            other is not run and not anchor.is_in_line(other) and run.gap_to(other) < 1.2 for other in strays
-        )
-        options = [
-            (part.cost + _placement(part, anchor, gaps[run], crowded) - _claim(part, usual_side), part)
-            for part in parts[run]
+def weighed(found: Sequence[Candidate], weights: Sequence[float]) -> list[float]:
+    """Each one's probability, once the rules have had their say."""
+    odds = [one.seen * math.exp(sum(weights[k] * count for k, count in one.traits.items())) for one in found]
+    return [each / sum(odds) for each in odds]
+
+
+def _readings(
+    taken: tuple[Taken, ...], seen: float, least: float, odds: FaceOdds, play: Play
+) -> Iterator[Candidate]:
+    sorts = [(box, box in one.bonus) for one in taken for box in one.playing + one.bonus]
+    ranked = {box: faces for box, bonus in sorts if (faces := odds.ranked(box, bonus))}
+    read = {box: faces[0][1] for box, faces in ranked.items()}
+    doubtful = {box: faces for box, faces in ranked.items() if len(faces) > 1}
+    for share, chosen in _likeliest(doubtful.values(), least):
+        changed = {box: face for box, face in zip(doubtful, chosen, strict=True) if face is not read[box]}
+        reread = {box: odds.shares[box, face] / ranked[box][0][0] for box, face in changed.items()}
+        yield Candidate(taken, read | changed, reread, seen * share, play)
+
+
+def _likeliest(
+    choices: Iterable[Sequence[tuple[float, T]]], least: float = REMOTE
+) -> list[tuple[float, tuple[T, ...]]]:
+    """The likeliest ways to make every choice, down to `least` times the best. Options are sorted."""
+    made: list[tuple[float, tuple[T, ...]]] = [(1, ())]
+    for options in choices:
+        floor = least * made[0][0] * options[0][0]
+        made = [
+            (so_far * share, (*chosen, option))
+            for so_far, chosen in made
+            for share, option in options
+            if so_far * share >= floor
         ]
-        grown = [(cost + extra, (*chosen, part)) for cost, chosen in choices for extra, part in options]
-        choices = _cheapest(choices + grown)
-    return choices
-
-
-def _cheapest(choices: list[Choice]) -> list[Choice]:
-    by_size = defaultdict(list)
-    for choice in sorted(choices, key=lambda choice: choice[0]):
-        by_size[min(sum(part.size for part in choice[1]), 15)].append(choice)
-    return [choice for kept in by_size.values() for choice in kept[:_KEPT_PER_SIZE]]
-
-
-def _is_tidy(parts: list[Part]) -> bool:
-    """Melds or several bonus tiles, which discards seldom are by chance."""
-    return any(not part.loose and len(part.tiles) > 1 for part in parts)
-
-
-def _gaps(anchor: Run, parts: dict[Run, list[Part]]) -> dict[Run, float]:
-    """How far each run is from the anchor. Melds, and the rest of its line, serve as stepping stones."""
-    gaps = {run: anchor.gap_to(run) for run in parts if run is not anchor}
-    stones = [run for run in gaps if _is_tidy(parts[run]) or (len(run.tiles) > 1 and anchor.is_in_line(run))]
-    for stone in sorted(stones, key=gaps.__getitem__)[:_MOST_RUNS]:
-        for run in gaps:
-            gaps[run] = min(gaps[run], max(gaps[stone], stone.gap_to(run)) + 0.2)
-    return gaps
-
-
-def _claim(part: Part, usual_side: float) -> float:
-    """The gain from explaining these tiles: much for a meld or a flower, little for a faint speck."""
-    tidy = len(part.tiles) - len(part.loose)
-    weight = (
-        min(part.run.side / usual_side, 1.1) * sum(tile.presence for tile in part.tiles) / len(part.tiles)
-    )
-    shown = any(tile.faces for tile in part.tiles)
-    return weight * shown * (0.5 * len(part.tiles) + (2 + 0.2 * tidy if not part.loose else 0))
-
-
-def _placement(part: Part, anchor: Run, gap: float, crowded: bool) -> float:
-    """How odd it would be for this part of the hand to lie where it does."""
-    run = part.run
-    mine, theirs = anchor.nearest(run)
-    cost = 8 * max(abs(math.log(theirs.side / mine.side)) - 0.25 - 0.02 * gap, 0)
-    cost += -2 * math.log(max(tile.belief or tile.presence for tile in run.tiles))
-    if len(run.tiles) > 2 and len(anchor.tiles) > 2 and not anchor.is_parallel(run):
-        cost += 2 if part.loose else 0.7
-    if not part.loose:
-        lone = len(part.tiles) == 1
-        # Nothing but its looks vouches for a lone flower, as it does not count towards the 14.
-        cost += 7 * lone * (1 - part.tiles[0].presence)
-        return cost + 0.5 * max(gap - (3 if lone else 5), 0) + crowded * (4 if lone else 1.5)
-    if len(part.loose) > 1 and not anchor.is_in_line(run):
-        cost += 1 + 0.4 * len(part.loose)
-    return cost + 0.5 * max(gap - 2, 0) + 4 * crowded
+        made = sorted(made, key=itemgetter(0), reverse=True)[:_MOST_WEIGHED]
+    return made

@@ -1,0 +1,1 @@
+"""Tables as coordinates, with exact truth. They train the layout, and the renderer draws them."""

@@ -1,0 +1,81 @@
+"""Trains the layout network on simulated tables, then calibrates it on rendered scenes and `val`."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sikwu.datasets.annotations import VAL
+from sikwu.datasets.formats import read_labelled
+from sikwu.datasets.render.art import load_art
+from sikwu.models.training import layout_calibration as calibration
+from sikwu.models.training.layout_examples import (
+    PHOTOS_A_STACK,
+    STACKS_A_STEP,
+    layout_batches,
+    sightings,
+    stacked,
+)
+from sikwu.models.training.layout_network import Layout
+from sikwu.models.training.loop import Budget, Status, fit
+from sikwu.vision.arrays import Floats
+from sikwu.vision.layout.network import LayoutNetwork
+from sikwu.vision.manifest import LAYOUT, SHIPPED
+from sikwu.vision.runtime import load_models
+
+_STEPS_A_MINUTE = 400  # on one core, to size the work when only a time is given
+_SHOWINGS = 4  # of each photo, on average: a photo costs as much to make as to learn from
+_STEPS_A_SCENE, _MOST_SCENES, _TABLES_A_SCENE = 6, 1000, 10
+
+
+def train_layout(
+    data: Path,
+    out: Path,
+    start: Path | None,
+    budget: Budget,
+    seed: int,
+    checkpoint: Path,
+    report: Callable[[Status], None],
+) -> None:
+    """Writes the layout's file in `out`. It is calibrated for `start`'s finder and reader, or ours."""
+    art, models = load_art(data / "faces", data / "art"), load_models(start or SHIPPED)
+    val = [photo for photo in read_labelled(data / "boxes", held_out=True) if photo.split == VAL]
+    steps = budget.steps or round(budget.minutes * _STEPS_A_MINUTE) + 1
+    weights = _trained(start, budget, steps, seed, checkpoint, report) | calibration.NEUTRAL
+    count = min(steps // _STEPS_A_SCENE + 1, _MOST_SCENES)
+    scenes = [*calibration.rendered(art, models, seed, count)]
+    weights["sharpness"] = calibration.fit_sharpness([*scenes, *calibration.labelled(val[:count], models)])
+    tables = [*islice(sightings(np.random.default_rng([seed, 1, 1])), count * _TABLES_A_SCENE)]
+    weights["traits"] = calibration.fit_traits(LayoutNetwork(weights), tables)
+    weights["lost"] = calibration.fit_lost(LayoutNetwork(weights), tables)
+    weights["calibration"] = calibration.fit_calibration(LayoutNetwork(weights), scenes)
+    np.savez_compressed(out / LAYOUT, allow_pickle=False, **weights)
+
+
+def _trained(
+    start: Path | None,
+    budget: Budget,
+    steps: int,
+    seed: int,
+    checkpoint: Path,
+    report: Callable[[Status], None],
+) -> dict[str, Floats]:
+    photos = steps * STACKS_A_STEP * PHOTOS_A_STACK // _SHOWINGS
+    feed = partial(
+        layout_batches, stacked(islice(sightings(np.random.default_rng([seed, 0, 1])), photos)), seed
+    )
+    first = next(feed(0))
+    torch.manual_seed(seed)
+    net = Layout(first["boxes0"].shape[2], len(first["pairs0"]))
+    if start:
+        net.take(load_models(start).layout.weights)
+    # Products this small are quicker on one thread, and without oneDNN.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        fit(net, feed, budget, checkpoint, report)
+    torch.set_num_threads(threads)
+    return net.arrays()

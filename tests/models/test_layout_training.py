@@ -1,0 +1,77 @@
+import json
+import shutil
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from sikwu.scoring import InputError
+from sikwu.vision import read
+from sikwu.vision.layout.network import Operations, forward, load_layout
+from sikwu.vision.manifest import LAYOUT, MANIFEST, SHIPPED, write_manifest
+from sikwu.vision.runtime import load_models
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SHIPPED, tmp_path / "models")
+
+
+def test_a_folder_without_a_layout_uses_the_shipped_one(folder):
+    (folder / LAYOUT).unlink()
+    assert load_models(folder).layout is load_models(SHIPPED).layout
+
+
+def test_a_folders_own_layout_is_used_even_without_a_hash(folder):
+    manifest = json.loads((folder / MANIFEST).read_text())
+    manifest["sha256"].pop(LAYOUT, None)
+    (folder / MANIFEST).write_text(json.dumps(manifest))
+    np.savez(folder / LAYOUT, **{**load_layout().weights, "sharpness": 0.5})
+    assert load_models(folder).layout.weights["sharpness"] == 0.5
+
+
+def test_a_layout_that_is_not_the_recorded_one_is_refused(folder):
+    write_manifest(folder)
+    np.savez(folder / LAYOUT, **{**load_layout().weights, "sharpness": 0.5})
+    with pytest.raises(InputError, match="not the file that"):
+        load_models(folder)
+
+
+@pytest.mark.parametrize(
+    ("write", "cause"),
+    [
+        (lambda path: path.write_bytes(b""), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
+        (lambda path: np.savez(path, see=np.array([{}])), "damaged"),  # it would need pickle
+        (lambda path: np.savez(path, see=np.zeros(3)), "no layout network"),
+    ],
+)
+def test_a_file_that_is_no_layout_is_refused(folder, write, cause):
+    write(folder / LAYOUT)
+    write_manifest(folder)
+    with pytest.raises(InputError, match=cause):
+        load_models(folder)
+
+
+def test_torch_and_numpy_give_the_same_answer(train_extra):
+    from sikwu.models.training.layout_examples import layout_batches, sightings, stacked
+    from sikwu.models.training.layout_network import Layout, _TorchOperations
+
+    batch = next(layout_batches(stacked(islice(sightings(np.random.default_rng(0)), 20)), 0, 0))
+    boxes, pairs = batch["boxes1"], batch["pairs1"]
+    net = Layout(boxes.shape[2], len(pairs))
+    net.take(load_layout().weights)
+    served = forward(load_layout().weights, boxes.numpy(), pairs.numpy(), Operations())
+    for trained, expected in zip(
+        forward(net.matrices(), boxes, pairs, _TorchOperations()), served, strict=True
+    ):
+        assert trained.detach().numpy() == pytest.approx(expected, abs=0.01)
+
+
+def test_a_tiny_run_gives_a_folder_that_reads(train_extra, shared, hands, tmp_path):
+    from sikwu.models.training.loop import Budget
+    from sikwu.models.training.run import Recipe, train
+
+    train(Recipe(shared / "data", Budget(5, steps=2), start=SHIPPED, only="layout"), tmp_path, print)
+    assert not np.array_equal(load_models(tmp_path).layout.weights["see"], load_layout().weights["see"])
+    assert read(hands / "lime-16.jpg", tmp_path).hand == "22567m123345p [777z]"

@@ -1,0 +1,222 @@
+"""Every way in which the chosen hand may be wrong, with its odds."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from sikwu.scoring.core.hand import COPIES, SETS, Hand, Meld
+from sikwu.scoring.core.tiles import Tile
+from sikwu.scoring.melds import regrouped
+from sikwu.scoring.scorer import MOST_LAYOUTS
+from sikwu.vision.arrays import Floats
+from sikwu.vision.detections import Detections
+from sikwu.vision.layout.groups import CLOSE, REMOTE, Boxes, Group, grouped
+from sikwu.vision.layout.network import LayoutNetwork
+from sikwu.vision.layout.parts import LOST, Beliefs, Mark, Part
+from sikwu.vision.layout.play import Play
+from sikwu.vision.layout.search import Candidate, FaceOdds, Shape, Trait, candidates, weighed
+
+
+class Cause(Enum):
+    CUT_TILE, CUT_BONUS, MISSED_TILE, MISSED_BONUS = LOST
+    WRONG_SIZE = auto()
+    KONG = auto()  # a pung may be one, or the reverse
+    MEMBERSHIP = auto()
+    EXPOSURE = auto()
+    MISREAD = auto()
+    UNREADABLE = auto()
+    REREAD = auto()  # the rules overruled the reader
+    SURPLUS = auto()
+    NO_MELD = auto()
+
+
+@dataclass(frozen=True)
+class Risk:
+    cause: Cause
+    odds: float
+    boxes: Boxes = ()
+    hands: tuple[Hand, ...] = ()  # what the hand may be instead
+    faces: tuple[Tile, ...] = ()  # what the one box may be instead
+    told: bool = False  # the player must hear of it, whatever its odds
+
+
+@dataclass(frozen=True, eq=False)
+class Weighing:
+    """The hand that was chosen, and all that it was chosen from."""
+
+    detections: Detections
+    network: LayoutNetwork
+    beliefs: Beliefs
+    groups: list[Group]
+    odds: FaceOdds
+    shares: dict[Candidate, float]
+    best: Candidate
+
+    @property
+    def rivals(self) -> Iterator[tuple[Candidate, float]]:
+        """The candidates that give another hand, likeliest first, with their odds against the best."""
+        agreed = sum(share for one, share in self.shares.items() if one.hand == self.best.hand)
+        for one, share in sorted(self.shares.items(), key=lambda item: -item[1]):
+            if one.hand != self.best.hand:
+                yield one, share / agreed
+
+    def lost(self) -> Floats:
+        """For each kind of lost tile, the odds of one by the eye alone."""
+        chances = self.beliefs.marks[[*self.best.boxes]][:, LOST].sum(0).clip(0, 1 - CLOSE)
+        odds: Floats = chances / (1 - chances)
+        return odds
+
+
+def weigh(detections: Detections, play: Play, network: LayoutNetwork) -> Weighing | None:
+    """None if no tile that lies face up is likely to be part of a hand."""
+    if not detections.face_up.any():
+        return None
+    beliefs = network.beliefs(detections)
+    groups, odds = (
+        grouped(detections, beliefs),
+        FaceOdds(detections.faces, float(network.weights["sharpness"])),
+    )
+    if not (found := [one for one in candidates(groups, odds, play) if one.faces]):
+        return None
+    shares = dict(zip(found, weighed(found, network.weights["traits"].tolist()), strict=True))
+    best = max(found, key=lambda one: (one.is_close, shares[one]))
+    return Weighing(detections, network, beliefs, groups, odds, shares, best)
+
+
+def risks(weighing: Weighing) -> list[Risk]:
+    by_cause = defaultdict(list)
+    for rival, odds in weighing.rivals:
+        cause, boxes = _difference(weighing.best, rival)
+        by_cause[cause].append((rival, Risk(cause, odds, boxes, (rival.hand,))))
+    return [
+        *_oddities(weighing.best),
+        *_lost_tiles(weighing),
+        *_misreadings(weighing, by_cause[Cause.MISREAD]),
+        *_merged([risk for _, risk in by_cause[Cause.KONG]]),
+        *_merged([risk for _, risk in by_cause[Cause.MEMBERSHIP]]),
+        *_exposure(weighing, [risk for _, risk in by_cause[Cause.EXPOSURE]]),
+    ]
+
+
+def _difference(best: Candidate, rival: Candidate) -> tuple[Cause, Boxes]:
+    regrouping = [one.playing for one, other in zip(best.taken, rival.taken, strict=True) if one != other]
+    if _tiles(best.hand) == _tiles(rival.hand):
+        return Cause.EXPOSURE, sum(regrouping, ())
+    if best.boxes != rival.boxes:
+        return Cause.MEMBERSHIP, tuple(best.boxes ^ rival.boxes)
+    if changed := tuple(box for box, face in best.faces.items() if rival.faces[box] is not face):
+        return Cause.MISREAD, changed
+    return Cause.KONG, sum(regrouping, ())
+
+
+def _tiles(hand: Hand) -> tuple[object, ...]:
+    return hand.playing_tiles, hand.bonus, hand.hidden_kongs
+
+
+def _merged(found: list[Risk]) -> Iterator[Risk]:
+    """One risk for several of one cause, naming those that come close to the likeliest."""
+    if found:
+        named = [risk for risk in found if risk.odds > CLOSE * found[0].odds][:SETS]
+        boxes = tuple({box for risk in named for box in risk.boxes})
+        hands = tuple(dict.fromkeys(hand for risk in named for hand in risk.hands))
+        yield Risk(found[0].cause, sum(risk.odds for risk in found), boxes, hands)
+
+
+def _oddities(best: Candidate) -> Iterator[Risk]:
+    if best.shape in (Shape.OVERFULL, Shape.WRONG_SIZE):
+        yield Risk(Cause.WRONG_SIZE, 0, told=True)
+    for face in best.hand.surplus:
+        yield Risk(Cause.SURPLUS, 0, tuple(box for box in best.faces if best.faces[box] is face), told=True)
+    for one in best.taken:
+        meld = None if one.part is Part.HELD else best.meld(one)
+        if one.broken or (meld and not meld.is_well_formed):
+            yield Risk(Cause.NO_MELD, 0, one.playing, told=True)
+        elif meld and sum(box in best.faces for box in one.playing) == COPIES - 1 and not meld.exposed:
+            yield Risk(Cause.KONG, 0, one.playing, told=True)  # one back may be a shadow, or a covered tile
+
+
+def _lost_tiles(weighing: Weighing) -> Iterator[Risk]:
+    """The hand's shape bears on these: a win is seldom short of a tile, and a ready hand often is."""
+    boxes = [*weighing.best.boxes]
+    scales, unseen = np.exp(weighing.network.weights["lost"][:, weighing.best.shape])
+    for mark, odds in zip(LOST, (scales * weighing.lost() + unseen).tolist(), strict=True):
+        chances = weighing.beliefs.marks[boxes, mark].tolist()
+        beside = tuple(box for box, chance in zip(boxes, chances, strict=True) if 2 * chance > max(chances))
+        yield Risk(Cause(mark), odds, beside)
+
+
+def _misreadings(weighing: Weighing, rivals: list[tuple[Candidate, Risk]]) -> Iterator[Risk]:
+    best, weights = weighing.best, weighing.network.weights["traits"].tolist()
+    melded = {box for one in best.taken if one.part is not Part.HELD for box in one.playing}
+    # Faces too remote to have been tried are taken to spoil the win, and any meld that they are in.
+    spoiling = weights[Shape.LOSES] - weights[Shape.WINS] if best.shape is Shape.WINS else 0
+    readable = weighing.detections.readable.tolist()
+    for box, face in best.faces.items():
+        tried: dict[Tile, float] = defaultdict(float)
+        for rival, risk in rivals:
+            if box in risk.boxes:
+                tried[rival.faces[box]] += risk.odds
+        weight = (spoiling + weights[Trait.IMPOSSIBLE] * (box in melded)) * (face < Tile.PLUM)
+        odds = max((1 / float(weighing.odds.shares[box, face]) - 1) * math.exp(weight), sum(tried.values()))
+        cause = (
+            Cause.UNREADABLE if not readable[box] else Cause.REREAD if box in best.reread else Cause.MISREAD
+        )
+        faces = tuple(sorted(tried, key=tried.__getitem__, reverse=True))
+        yield Risk(cause, odds, (box,), faces=faces, told=cause is not Cause.MISREAD)
+
+
+def _exposure(weighing: Weighing, rivals: list[Risk]) -> Iterator[Risk]:
+    """A set whose exposure the table does not show is as likely to be either."""
+    best, doubtful = weighing.best, []
+    for group, one in zip(weighing.groups, best.taken, strict=True):
+        meld = best.meld(one) if group.is_set and one.part is not Part.CONCEALED_KONG else None
+        if meld and meld.is_well_formed:
+            chance, held = (
+                float(weighing.beliefs.marks[one.playing, Mark.UNSETTLED].mean()),
+                one.part is Part.HELD,
+            )
+            if meld.is_chow and not best.play.claims_chows:
+                chance = not held
+            if chance > REMOTE and not (held and meld.is_kong):
+                doubtful.append((chance / (2 - chance), one.playing, meld, held))
+    doubtful = sorted(doubtful, reverse=True)[:SETS]
+    greatest = max((0, *(odds for odds, *_ in doubtful), *(risk.odds for risk in rivals)))
+    hands, boxes, against = [best.hand], list[int](), 1.0
+    for odds, playing, meld, held in doubtful:
+        others = [_toggled(hand, meld, held) for hand in (hands if odds > CLOSE * greatest else hands[:1])]
+        # A set that breaks up a winning hand was not declared.
+        if best.shape is not Shape.WINS or best.play.is_complete(others[0]):
+            against *= 1 + odds
+            if odds > CLOSE * greatest:
+                hands, boxes = hands + others, [*boxes, *playing]
+    for risk in rivals:
+        if risk.odds > CLOSE * greatest:
+            hands, boxes = [*hands, *risk.hands], [*boxes, *risk.boxes]
+    others = [*dict.fromkeys(hands)][1:MOST_LAYOUTS]
+    yield Risk(
+        Cause.EXPOSURE, against - 1 + sum(risk.odds for risk in rivals), tuple({*boxes}), tuple(others)
+    )
+
+
+def _toggled(hand: Hand, meld: Meld, held: bool) -> Hand:
+    melds = [*hand.melds]
+    if held:
+        melds.append(meld)
+    else:
+        melds.remove(meld)
+        melds += [meld._replace(exposed=False)] * meld.is_kong  # concealed or not, a kong is declared
+    return regrouped(hand, tuple(melds))
+
+
+def calibrated(found: list[Risk], scale: float, power: float) -> list[Risk]:
+    """Misreadings get the odds that they turned out to have. What must be told is at best even."""
+    odds = [scale * risk.odds**power if risk.cause is Cause.MISREAD else risk.odds for risk in found]
+    return [replace(risk, odds=max(each, risk.told)) for risk, each in zip(found, odds, strict=True)]
+
+
+def confidence(found: list[Risk]) -> float:
+    return 1 / math.prod(1 + risk.odds for risk in found)

@@ -12,7 +12,8 @@ from sikwu.api.site.licences import licences
 from sikwu.api.site.packs import packed, short_id
 from sikwu.api.site.parts import JPEG, ONNXRUNTIME, XZ, Files, files_of, program
 from sikwu.scoring import HouseRules, InputError
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.manifest import LAYOUT, SHIPPED, layout_file
+from sikwu.vision.runtime import load_models
 
 _API = Path(__file__).parents[1]
 _SERVED = (".css", ".html", ".js", ".png", ".svg")
@@ -42,13 +43,18 @@ def build(
 ) -> Built:
     """`house` is the host's rules, and `models` a folder from `sikwu train`."""
     files_made(out)
-    networks = _networks(models or SHIPPED)
+    networks = _networks(models := models or SHIPPED)
     program("npm"), program("node")
     report("Fetching and compiling")
     with ThreadPoolExecutor(2) as pool:
         libraries, onnxruntime = pool.submit(python.libraries), pool.submit(_onnxruntime)
         # What changes together is packed together.
-        groups = [_under("site/vendor", libraries.result()), onnxruntime.result(), networks, _app(house)]
+        groups = [
+            _under("site/vendor", libraries.result()),
+            onnxruntime.result(),
+            networks,
+            _app(house, models),
+        ]
         report("Compressing")
         packs = list(pool.map(packed, groups))
     listings = [pack.listing for pack in packs]
@@ -78,14 +84,14 @@ def _onnxruntime() -> Files:
     return _under("site/vendor", {name: found[f"dist/{name}"] for name in names})
 
 
-def _app(house: HouseRules | None) -> Files:
+def _app(house: HouseRules | None, models: Path) -> Files:
     files = {
         path.relative_to(_API).as_posix(): path.read_bytes()
         for folder in ("page", "site/web")
         for path in (_API / folder).rglob("*")
         if path.suffix in _SERVED and path.name != "sw.js"
     }
-    data = {f"models/weights/{path.name}": path.read_bytes() for path in SHIPPED.glob("*.npz")}
+    data = {f"models/weights/{LAYOUT}": layout_file(models).read_bytes()}
     if house:
         rules = {**house.given, "rules": house.system.id}
         data["api/site/phone/host.json"] = json.dumps(rules, default=str).encode()

@@ -39,7 +39,7 @@ class Result:
     """
 
     winner: str | None = None
-    payments: tuple[Payment, ...] = ()
+    payments: tuple[Payment, ...] | None = None
     kongs: str = ""  # kongs to pay for as well, as in a drawn Guangdong hand
     stake: Amount | None = None  # for those kongs, if not the table's
     total: int | None = None
@@ -96,7 +96,7 @@ _KINDS: tuple[tuple[str, str, set[str]], ...] = (
     ("win", "total", _AGREED | {"winner", "same_discard", "kongs", "stake"}),
     ("win", "winner", _PAID | {"same_discard"}),
 )
-_EMPTY = {one.name: getattr(Result(), one.name) for one in fields(Result)}
+_EMPTY = {one.name: getattr(Result(payments=()), one.name) for one in fields(Result)}
 
 
 def table(
@@ -109,7 +109,7 @@ def table(
     """`players` are in turn order, starting with the first dealer."""
     game = _Game(as_sequence(players, str, "players", _CODE), houses.house_rules(house_rules, rules))
     as_sequence(results, Result, "results", _CODE)
-    check_size(len(results), (len(as_sequence(one.payments, Payment, "payments", _CODE)) for one in results))
+    check_size(len(results), (len(_payments(one)) for one in results))
     for number, result in enumerate(results, 1):
         try:
             game.play(result)
@@ -243,7 +243,7 @@ class _Game:
             changes.update(paid_to_each(self._seated(result.false_win, "false_win"), seated, penalty))
         kongs = parse_kongs(as_text(result.kongs, "kongs", _CODE))
         stake = self._house.options["stake"] if result.stake is None else _amount(result.stake)
-        won = result.payments if result.total is None else self._agreed(result)
+        won = _payments(result) if result.total is None else self._agreed(result)
         for payment in (*won, *kong_payments(kongs, stake)):
             payer, payee = as_text(payment.payer, "payer", _CODE), as_text(payment.payee, "payee", _CODE)
             amount = _amount(payment.amount)
@@ -255,6 +255,11 @@ class _Game:
                     "Score the hand with its `seat`, `discarder` and `liable`, so that payments name seats."
                 )
                 raise _error(f"{error} {advice}") from error
+        if result.winner is not None and result.total is None and result.payments is not None:
+            seat = self._wind(result.winner, "winner")
+            if all(parse_wind(payment.payee) != seat for payment in won):
+                advice = "Score the hand with that `seat`, and with `self_draw` or its `discarder`."
+                raise _error(f"No payment goes to the winner, who sits {seat}. {advice}")
         return changes
 
     def _agreed(self, result: Result) -> tuple[Payment, ...]:
@@ -292,8 +297,13 @@ class _Game:
         return agreed_payments(result.total, context, house)
 
 
+def _payments(result: Result) -> Sequence[Payment]:
+    return () if result.payments is None else as_sequence(result.payments, Payment, "payments", _CODE)
+
+
 def _kind(result: Result) -> str:
-    given = {name for name, value in vars(result).items() if not _is_empty(value, _EMPTY[name])}
+    values = vars(result) | {"payments": _payments(result)}
+    given = {name for name, value in values.items() if not _is_empty(value, _EMPTY[name])}
     kind, mark, others = next((one for one in _KINDS if one[1] in given), ("draw", "", _PAID))
     if stray := given - others - {mark}:
         beside = f"does not go with `{mark}`" if mark else "needs a `winner`"

@@ -196,3 +196,9 @@ def test_someone_is_liable_though_no_seat_is_known():
 def test_a_long_or_short_hand_is_called_by_its_name(hand, term):
     assert term in score(hand).message
     assert term in score(hand).message_zh
+
+
+@pytest.mark.parametrize("payments", [(), (Payment("west", "south", 8),)])
+def test_a_scored_win_must_pay_its_winner(payments):
+    with pytest.raises(InputError, match="No payment goes to the winner, who sits east"):
+        table([*"ABCD"], [Result("A", payments)])

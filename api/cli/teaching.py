@@ -24,7 +24,7 @@ def teach(photo: Path, text: str, path: Path, models: Path | None) -> None:
     tiles, known = _named(text), _examples(path) if path.exists() else []
     taught = load_models(models or SHIPPED).run(lesson(decode(photo.read_bytes()), tiles))
     replace_file(path, [memory_file(known + taught.examples)])
-    say(f"Learned {format_tiles(tiles)}.")
+    say(f"Learned {' '.join(map(str, tiles))}.")
     for place, seen in taught.surprises.items():
         advice = "If that was a slip, teach this photo again."
         say(f"Tile {place + 1} was named {tiles[place]}, but looks like {seen}. {advice}")
@@ -38,9 +38,10 @@ def review(path: Path, forget: str | None, sheet: Path | None) -> None:
         if absent := set(tiles) - {example.tile for example in examples}:
             raise InputError("bad_memory", f"{path} has no example of {format_tiles(sorted(absent))}.")
         examples = [example for example in examples if example.tile not in tiles]
-        replace_file(path, [memory_file(examples)])
-    if sheet:
+    if sheet:  # first, so that a refusal forgets nothing
         save_sheet(examples, sheet)
+    if forget is not None:
+        replace_file(path, [memory_file(examples)])
     _summarise(path)
 
 

@@ -137,6 +137,7 @@ def test_teaching_adds_corrects_and_forgets(files, tmp_path):
     sikwu("teach", tmp_path / "more.jpg", "8m1f", "--memory", memory)
     sikwu("teach", tmp_path / "more.jpg", "9m1f", "--memory", memory)
     assert names() == [*parse_tiles(FACES + "9m1f")]
+    assert sikwu("memory", memory, "--forget", "9m", "--save", tmp_path / "more.jpg").returncode == 2
     sikwu("memory", memory, "--forget", "123m", "--save", tmp_path / "sheet.png")
     assert names() == [*parse_tiles("456p789s12z9m1f")]
     assert Image.open(tmp_path / "sheet.png").height == 88
@@ -169,7 +170,8 @@ def test_one_wrong_example_is_pointed_out_and_loses_no_hand(real, others):
     data, reading, names = real
     slip = taught(data, "".join(["8f", *names[1:]]))
     assert {place: str(tile) for place, tile in slip.surprises.items()} == {0: names[0]}
-    assert read(data, memory=memory_file(slip.examples[: 1 + others])).hand == reading.hand
+    misled = read(data, memory=memory_file(slip.examples[: 1 + others]))
+    assert (misled.hand, misled.sure) == (reading.hand, False)
 
 
 def test_a_second_correction_overrules_a_clear_reading():

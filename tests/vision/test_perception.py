@@ -45,11 +45,13 @@ def test_a_tile_that_was_once_misread(shared, name, face):
 
 
 @pytest.mark.parametrize(
-    ("colour", "softness"), [((255, 255, 252), 5), ((214, 160, 135), 1)], ids=["glare", "finger"]
+    ("colour", "softness", "reach"),
+    [((255, 255, 252), 5, (-4, -6, 4, 6)), ((214, 160, 135), 1, (5, 0, -5, 150))],
+    ids=["glare", "finger"],
 )
-def test_a_hidden_face_is_a_tile_of_unknown_face(colour, softness):
+def test_a_hidden_face_is_a_tile_of_unknown_face(colour, softness, reach):
     image, box = Image.open(SAMPLE), box_of("5p")
-    ImageDraw.Draw(mask := Image.new("L", image.size)).ellipse((box + np.array([-4, -6, 4, 6])).tolist(), 255)
+    ImageDraw.Draw(mask := Image.new("L", image.size)).ellipse((box + reach).tolist(), 255)
     image.paste(colour, mask=mask.filter(ImageFilter.GaussianBlur(softness)))
     seen = detect(encoded(image), load_models(SHIPPED))
     unknown = seen[seen.face_up & ~seen.readable & (seen.presence > 0.5)]

@@ -16,9 +16,10 @@ from sikwu.vision.perceive.asking import Asking, Question
 # Likeness is a cosine. Photos of one tile have about 0.91, and different faces seldom over 0.76.
 _UNLIKE, _ALIKE = 0.66, 0.9
 _MATCHED = (0.78, 0.83)  # over which the memory goes from having no say to having all of it
+_UNSTEADINESS = 0.05  # how much less alike photos of a tile are, if the reader does not know its design
 # As a logarithm. The reader's odds on a clear face are greater, so one example alone cannot overrule it.
 _MOST_EVIDENCE = 5.5
-_DISPUTED = 0.25  # the share that the reader keeps where the memory overrules it without ruling it out
+_DISPUTED = 0.25  # the share that the loser keeps, where reader and memory disagree and neither is ruled out
 _TURNS = 4
 
 
@@ -33,13 +34,14 @@ class Recall:
     def weigh(self, readings: Floats, features: Floats) -> Floats:
         """Takes and returns each crop's probability of each tile, and then of NOT_A_TILE."""
         taught, starts = np.unique(self.tiles, return_index=True)
+        # One example against the reader may be a slip. More show that the reader does not know the set.
+        strangeness = max(self.mistakes.sum() - 1, 0) * _TURNS / len(self.tiles)
         likeness = np.maximum.reduceat(_unit(features) @ self.features.T, starts, axis=1)
+        likeness += strangeness * _UNSTEADINESS
         best = likeness.max(1, keepdims=True)
         # Where most of a photo's tiles match, it shows the taught set, and a looser match will do.
         say = np.interp(np.maximum(best, (best + np.median(best)) / 2), _MATCHED, (0, 1))
         support = np.interp(likeness, (_UNLIKE, _ALIKE), (-1, 1))
-        # One example against the reader may be a slip. More show that the reader does not know the set.
-        strangeness = max(self.mistakes.sum() - 1, 0) * _TURNS / len(self.tiles)
         evidence = np.full_like(readings, -strangeness)
         evidence[:, self.mistakes > 1] = -np.maximum(support.max(1, keepdims=True), strangeness)
         evidence[:, taught] = support
@@ -51,8 +53,12 @@ class Recall:
         known = np.isin(read, taught) | (self.mistakes[read] > 1)
         ruled_out = known & (evidence[rows, read] < evidence.max(1) - 0.5)
         disputed = (weighed.argmax(1) != read) & ~ruled_out | (readings.max(1) < LEAST_READABLE / 2)
-        mixed: Floats = weighed + _DISPUTED * disputed[:, None] * (readings - weighed)
-        return mixed
+        mixed = weighed + _DISPUTED * disputed[:, None] * (readings - weighed)
+        # So must one right example that the reader misreads, just as it does this crop.
+        nearest = np.eye(NOT_A_TILE + 1)[taught[likeness.argmax(1)]]
+        contested = (self.mistakes[mixed.argmax(1)] > 0) & (support.max(1) > 0.5)
+        result: Floats = mixed + _DISPUTED * say * contested[:, None] * (nearest - mixed)
+        return result
 
 
 def recalled(examples: Sequence[Example]) -> Asking[Recall | None]:

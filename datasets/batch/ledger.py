@@ -129,12 +129,14 @@ class Ledger:
     def claim(self, path: Path, source: Path) -> Claim:
         """Where a photo's copy is, or is to go. A photo that has changed is a new one."""
         key, stamp = os.fsencode(source), _stamp(path)
-        done = self._db.execute(
-            "SELECT name, stamp, digest FROM photos WHERE source = ? AND digest NOT NULL", [key]
-        ).fetchall()
+        # An earlier run may have been given a folder above or below this one.
+        parts = path.absolute().parts
+        keys = dict.fromkeys([key, *(os.fsencode(Path(*parts[start:])) for start in range(1, len(parts)))])
+        query = "SELECT name, stamp, digest FROM photos WHERE source = ? AND digest NOT NULL"
+        done = [row for one in keys for row in self._db.execute(query, [one])]
         name = next((name for name, was, _ in done if was == stamp), None)
         if done and name is None:
-            name = {digest: name for name, _, digest in done}.get(digest_of(path.read_bytes()))
+            name = {digest: name for name, _, digest in reversed(done)}.get(digest_of(path.read_bytes()))
             self._db.execute("UPDATE photos SET stamp = ? WHERE name = ?", [stamp, name])
         return self._new(key, stamp, source, None) if name is None else Claim(self._copy(name), False)
 

@@ -308,3 +308,11 @@ def test_a_folder_that_is_not_this_runs_is_refused(photos, labelled, tmp_path):
     ):
         with pytest.raises(InputError, match=cause):
             label(photos, out)
+
+
+@pytest.mark.parametrize("folders", [("all/kitchen", "all"), ("all", "all/kitchen")])
+def test_a_photo_is_labelled_once_from_whichever_folder_it_is_reached(tmp_path, folders):
+    (tmp_path / "all" / "kitchen").mkdir(parents=True)
+    shutil.copy(SAMPLE, tmp_path / "all" / "kitchen")
+    runs = [label(tmp_path / folder, tmp_path / "out", workers=1) for folder in folders]
+    assert [(run.labelled, run.earlier) for run in runs] == [(1, 0), (0, 1)]

@@ -15,6 +15,7 @@ from sikwu.vision.layout.play import ANY_PLAY
 
 INDEX = "hands.jsonl"
 
+_SWITCHES = {"true": True, "1": True, "false": False, "0": False}
 _SLIGHT_GAP = (0.2, 0.6)  # in tile widths
 
 
@@ -93,6 +94,8 @@ def read_index(source: Path) -> list[Truth]:
                 None if text is None else parse_hand(text) for text in (row["hand"], row.get("read"))
             )
             clear, style = row.get("layout_clear", True), tidy(str(row.get("style") or "chinese"))
+            if (clear := _SWITCHES.get(tidy(str(clear)))) is None:
+                raise InputError("bad_dataset", "`layout_clear` must be true or false.")
             truths.append(Truth(index.parent / row["file"], hand, clear, style, "sure" in row, read))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             cause = (

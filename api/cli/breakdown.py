@@ -57,6 +57,8 @@ def print_breakdown(score: Score, reading: "Reading | None") -> None:
         _print_rows(
             ((f"{one.payer} pays {one.payee}", str(one.amount), one.cause) for one in score.payments), right=1
         )
+    elif score.valid and not score.questions:
+        _print_heading("For the payments, give --self-draw, or --discarder and a wind.")
     for question in score.questions:
         _print_heading(question.text)
         for line in _answer_lines(question, score.unit):

@@ -15,6 +15,7 @@ import typer
 from typer import Argument, Option
 
 from sikwu import scoring
+from sikwu.api.cli.options import OnceOnly
 from sikwu.api.service.hands import HandService
 from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, InputError
@@ -72,7 +73,7 @@ def _with_fact_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 @_with_fact_options
 def score(
     photo_or_hand: Annotated[
@@ -131,7 +132,7 @@ def _names_a_file(text: str) -> bool:
     return bool(re.search(r"[./\\]", text)) or os.path.isfile(text)  # noqa: PTH113 - Path raises on long names
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 def sample(
     path: Annotated[Path, Argument(help="Where to save it.")] = Path("sample.jpg"),
 ) -> None:
@@ -141,7 +142,7 @@ def sample(
     _say(f"Saved {path}. Try: sikwu score {path}")
 
 
-@app.command("rules")
+@app.command("rules", cls=OnceOnly)
 def list_rules(
     rules: RulesOption = None, house_rules: HouseOption = None, as_json: JsonOption = False
 ) -> None:
@@ -155,7 +156,7 @@ def list_rules(
         print_system(next(system for system in listed.systems if system.id == listed.default))
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 def table(
     game: Annotated[Path, Argument(help="A JSON file of `players` and `results`, as POST /v1/table takes.")],
     as_json: JsonOption = False,
@@ -168,7 +169,7 @@ def table(
     _print_json(asdict(played)) if as_json else print_table(played)
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
@@ -201,7 +202,7 @@ def serve(
     serving.serve("0.0.0.0" if lan else host, port, settings)
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 def site(
     out: Annotated[Path, Argument(help="The folder to write: a new one, or one from an earlier run.")],
     house_rules: HouseOption = None,
@@ -213,7 +214,7 @@ def site(
     write_site(out.expanduser(), house_rules, models)
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 def label(
     inputs: Annotated[list[Path], Argument(help="Photos, videos and folders, with their subfolders.")],
     out: Annotated[Path, Option(help="The folder to write. The same command labels only what is new.")],
@@ -247,7 +248,7 @@ def label(
         raise typer.Exit(1)
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 def teach(
     photo: Annotated[Path, Argument(help="A photo of your own tiles, face up, and no others.")],
     tiles: Annotated[
@@ -262,7 +263,7 @@ def teach(
     teaching.teach(photo.expanduser(), " ".join(tiles), memory.expanduser(), models)
 
 
-@app.command("memory")
+@app.command("memory", cls=OnceOnly)
 def review_memory(
     file: Annotated[Path, Argument(help="A tile memory from `sikwu teach`.")],
     forget: Annotated[str | None, Option(help="Delete every example of these tiles, such as 5p12f.")] = None,
@@ -274,16 +275,16 @@ def review_memory(
     teaching.review(file.expanduser(), forget, save)
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 def evaluate(
     labels: Annotated[Path, Argument(help="Boxes in any label format, or a folder with a hands.jsonl.")],
     split: Annotated[str | None, Option(help="Measure only the boxes of train, val or test.")] = None,
     reviewed: Annotated[
         bool, Option("--reviewed", help="You have checked the labels that are still the model's own.")
     ] = False,
-    confusions: Annotated[Path, Option(help="Where to save the picture of the confusions.")] = Path(
-        "confusions.png"
-    ),
+    confusions: Annotated[
+        Path | None, Option(help="Where to save the picture of the boxes' confusions: confusions.png.")
+    ] = None,
     failures: Annotated[Path | None, Option(help="Save each misread photo, marked, in this folder.")] = None,
     as_json: JsonOption = False,
     workers: WorkersOption = None,
@@ -301,7 +302,7 @@ def evaluate(
     run_evaluation(Evaluation(labels, eyes, workers or CORES, split, reviewed, confusions, failures), as_json)
 
 
-@app.command()
+@app.command(cls=OnceOnly)
 def train(
     data: Annotated[
         Path, Argument(help="Labels in any format, or a folder that holds boxes/, faces/ and art/.")

@@ -14,7 +14,7 @@ _CAUSES = {
     "extra_forbidden": "No such field is known",
     "model_attributes_type": "Send a JSON object, with the content type application/json",
     "unexpected_keyword_argument": "No such field is known",
-    "value_error": "Send the photo as a file in a multipart form, as the whole body, or as base64 in JSON",
+    "value_error": "Send it as a file in a multipart form, as base64 in JSON, or a photo as the whole body",
 }
 _CODES = {413: "too_large", 422: "bad_request", 503: "busy"}
 _STATUSES = {"photo_too_large": 413, "not_a_photo": 415}
@@ -27,7 +27,8 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def _validation(request: Request, error: RequestValidationError) -> JSONResponse:
-        first = error.errors()[0]
+        # A misnamed field also leaves one missing, and its own name says more.
+        first = min(error.errors(), key=lambda one: one["type"] == "missing")
         if isinstance(refusal := first.get("ctx", {}).get("error"), InputError):
             return await _input(request, refusal)
         field = next((part for part in first["loc"][:0:-1] if isinstance(part, str)), "request body")

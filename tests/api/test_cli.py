@@ -187,3 +187,13 @@ def test_the_sample_is_a_sure_win_and_replaces_no_file(tmp_path):
 
 def test_the_version():
     assert sikwu("--version").stdout == f"sikwu {version('sikwu')}\n"
+
+
+def test_a_repeated_option_is_refused_rather_than_dropped():
+    done = sikwu("score", HAND, "--rules", "guangdong", "--horses", "1m", "--horses=5m")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--horses is given 2 times" in done.stderr
+
+
+def test_a_limit_hand_says_what_its_payments_need():
+    assert "For the payments, give --self-draw" in sikwu("score", "11222333444777z").stdout

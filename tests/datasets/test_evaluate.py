@@ -46,3 +46,8 @@ def test_the_shipped_models_read_real_hands(hands):
     chinese = measure(outcome for outcome in outcomes if outcome.truth.style == "chinese")
     assert chinese.tiles_exact >= 0.9 * chinese.hands
     assert measure(outcomes).silent_errors == 0
+
+
+def test_a_quoted_switch_means_what_it_says(tmp_path):
+    (tmp_path / "hands.jsonl").write_text('{"file": "a.jpg", "hand": null, "layout_clear": "FALSE"}')
+    assert [truth.layout_clear for truth in read_index(tmp_path)] == [False]

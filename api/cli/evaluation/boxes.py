@@ -33,7 +33,7 @@ def grade_boxes(job: Evaluation) -> Result:
     photos = read_split(job.labels, job.split) if job.split else read_labelled(job.labels, held_out=True)
     written = model_labels(job.labels if job.labels.is_dir() else job.labels.parent)
     check_reviewed(sum(_is_own(photo, written) for photo in photos), len(photos), job.labels, job)
-    check_place(job.confusions)
+    check_place(picture := job.confusions or Path("confusions.png"))
     found = each_photo(job.eyes.boxes, [photo.image for photo in photos], job.workers)
     # The ledger knows an earlier model's output, but does not travel through another tool.
     own = sum(_is_own(one, written) or _is_own(one, {one.image.stem: found[one.image]}) for one in photos)
@@ -49,14 +49,14 @@ def grade_boxes(job: Evaluation) -> Result:
             save_boxes(photo.image.read_bytes(), faults, picture_path(job, photo.image))
     splits = {split: precision.scores(by_split[split]) for split in sorted(by_split) if split}
     classes = {str(tile): scores for tile, scores in precision.by_class(grades).items()}
-    confusions = _confusions(grades, job.confusions)
+    confusions = _confusions(grades, picture)
     if unsure := sum(box.kind is Kind.UNSURE for photo in photos for box in photo.boxes):
         notes.append(f"{unsure} labels have no class, or are no box round one tile, and were left out.")
     if commonest := ["{label} as {read} ({count})".format(**one) for one in confusions[:_MOST_LISTED]]:
         notes.append(f"Most often misread: {', '.join(commonest)}.")
     details = {"splits": splits, "classes": classes, "confusions": confusions}
     facts = asdict(total) | details | {"unchanged_photos": own, "left_out": unsure}
-    return Result(facts, [_table(classes, splits, total), *notes, f"The confusions are in {job.confusions}"])
+    return Result(facts, [_table(classes, splits, total), *notes, f"The confusions are in {picture}"])
 
 
 def _confusions(grades: list[precision.Graded], picture: Path) -> list[dict[str, Any]]:

@@ -25,7 +25,7 @@ class Evaluation:
     workers: int
     split: str | None = None
     reviewed: bool = False  # someone has checked the labels, even if they changed none
-    confusions: Path = Path("confusions.png")
+    confusions: Path | None = None
     failures: Path | None = None
 
 
@@ -39,8 +39,9 @@ def check_reviewed(own: int, photos: int, labels: Path, job: Evaluation) -> list
     if not own or job.reviewed:
         return []
     if own == photos:
+        graded = f"The {job.split} split of {labels}" if job.split else labels
         fault = (
-            f"{labels} holds only the model's own output, unchanged, so it would be graded against itself."
+            f"{graded} holds only the model's own output, unchanged, so it would be graded against itself."
         )
         advice = (
             "Correct it first, or pass --reviewed if you have checked it all and found nothing to change."

@@ -13,10 +13,14 @@ from sikwu.datasets.evaluate import INDEX
 from sikwu.datasets.formats import NO_LABELS
 from sikwu.scoring import InputError
 
+_NO_SPLITS = f"--split is for boxes. To measure a {INDEX}, leave it out."
+
 
 def run_evaluation(job: Evaluation, as_json: bool) -> None:
     job.eyes.checked()
     results = _results(job)
+    if job.confusions and not any("confusions" in result.facts for result in results):
+        say("sikwu: --confusions has no effect, as no boxes were measured.", stderr=True)
     if as_json:
         facts = {key: value for result in results for key, value in result.facts.items()}
         print(json.dumps(facts, indent=2, default=asdict))
@@ -28,6 +32,8 @@ def run_evaluation(job: Evaluation, as_json: bool) -> None:
 def _results(job: Evaluation) -> list[Result]:
     """Of a folder with both hands and boxes, only one may have been reviewed."""
     if job.labels.suffix.lower() == ".jsonl":
+        if job.split:
+            raise InputError("bad_dataset", _NO_SPLITS)
         return [grade_hands(job.labels, job)]
     has_hands, results, refusals = os.path.isfile(job.labels / INDEX) and not job.split, [], []  # noqa: PTH113
     for measure in (partial(grade_hands, job.labels / INDEX), grade_boxes) if has_hands else (grade_boxes,):
@@ -39,7 +45,8 @@ def _results(job: Evaluation) -> list[Result]:
             elif error.code != NO_LABELS:
                 raise
             elif not has_hands:
-                raise InputError(error.code, f"{error.message} It has no {INDEX} either.") from error
+                cause = _NO_SPLITS if job.split else f"It has no {INDEX} either."
+                raise InputError(error.code, f"{error.message} {cause}") from error
     if not results:
         raise refusals[0]
     for refusal in refusals:

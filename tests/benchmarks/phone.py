@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import psutil
-from PIL import Image
+from PIL import Image, ImageDraw
 from playwright.sync_api import expect, sync_playwright
 
 from sikwu.api.service.photos import PhotoService
@@ -44,7 +44,7 @@ const when = (test) => new Promise((resolve) => {
     const watcher = new MutationObserver(() => test() && (watcher.disconnect(), resolve(painted())));
     watcher.observe(document, { subtree: true, childList: true, attributes: true });
 });
-window.lastView = when(() => document.querySelector("main")?.textContent.includes("Ah Ming"));
+window.lastView = when(() => document.querySelector("main")?.textContent.includes("Hong Kong"));
 window.ready = new Promise((resolve) => addEventListener("ready-to-score", () => resolve(performance.now())));
 for (const type of ["click", "change"]) addEventListener(type, ({ timeStamp }) => {
     window.took = when(() => !document.body.hasAttribute("data-busy")).then((end) => end - timeStamp);
@@ -141,7 +141,7 @@ def photos(bench):
 
 
 def viewfinder(bench):
-    """First with a sure hand. Then with a tile covered, so that it goes on finding and reading."""
+    """First with a sure hand. Then with a thumb on it, so that it goes on finding and reading."""
     with Image.open(Path(__file__).parents[2] / "api" / "sample.jpg") as image:
         scene = Image.new("RGB", (1320, 720), image.getpixel((0, 0)))
         scene.paste(image.resize((960, 720)), (180, 0))
@@ -152,11 +152,12 @@ def viewfinder(bench):
         page.locator(".viewfinder").wait_for(state="detached")
         settle(page)
         print(f"From the tap on Take photo to the total: {time.perf_counter() - started:.1f} s")
-        scene.paste("tan", (544, 478, 604, 560))
+        ImageDraw.Draw(scene).ellipse((530, 470, 630, 800), "tan")
         save_video(bench.video, [scene.crop((x, 0, x + 1280, 720)) for x in (16, 20, 24, 20)])
         page.locator("label:has(#take)").click()
         page.locator(".viewfinder rect").first.wait_for()
         print("Viewfinder:", page.evaluate(WATCH_FRAMES, 8000))
+        assert page.locator(".viewfinder").is_visible(), "It took the picture, so the figure is too low."
 
 
 def taps(bench):

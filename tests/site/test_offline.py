@@ -41,10 +41,14 @@ def look_for_update(page):
     """As when the player comes back to the app. Returns once the new worker has installed, or failed to."""
     page.evaluate("""async () => {
         const registration = await navigator.serviceWorker.ready;
-        const found = new Promise((resolve) => registration.addEventListener("updatefound", resolve));
-        document.dispatchEvent(new Event("visibilitychange"));
-        const worker = registration.installing ?? (await found, registration.installing);
-        await new Promise((resolve) => worker.addEventListener("statechange", resolve));
+        // The browser also looks by itself, and merges a look with one that is already under way.
+        let worker;
+        registration.addEventListener("updatefound", () => (worker = registration.installing));
+        for (const end = Date.now() + 90_000; !registration.waiting && worker?.state !== "redundant"; ) {
+            if (Date.now() > end) throw new Error(`The update is ${worker?.state ?? "not found"}`);
+            if (!registration.installing) document.dispatchEvent(new Event("visibilitychange"));
+            await new Promise((resolve) => setTimeout(resolve, 500));
+        }
     }""")
 
 
@@ -140,9 +144,11 @@ def test_opening_the_app_between_hands_takes_the_update(visit, host, other_site)
     start_game(page)
     host.folder = other_site
     look_for_update(page)
+    loads = []
+    page.on("load", loads.append)
     page.reload()
-    with page.expect_navigation():
-        pass
+    if len(loads) < 2:
+        page.wait_for_event("load")
     assert has_other_rules(page)
     assert NAMES[1] in balances(page)
 

@@ -1,5 +1,5 @@
 // Sends the camera's frames to Python, which decides everything about them.
-// Finding is quick and reading is slow, so each has its own loop, and the boxes never wait for a reading.
+// Finding is quick and reading is slow, so they have separate loops, and the boxes never wait for a reading.
 
 import { look } from "../backend.js";
 import { lookAt } from "../photos.js";
@@ -7,7 +7,8 @@ import { grabber } from "./camera.js";
 
 const AIM_SIDE = 512;
 const READ_SIDE = 1280;
-const LEAST_GAP_MS = 66; // more frames would only cost battery
+const LEAST_GAP_MS = 160; // for each loop; more frames would only cost battery
+const EAGER_READINGS = 4;
 const RETRY_MS = 1000;
 
 /** @import { Seen } from "../types.js" */
@@ -44,24 +45,35 @@ export function watch(video, signal, on) {
     }
   }
 
-  repeat(async () => {
+  let [sent, shown] = [0, 0];
+  async function find() {
+    const frame = ++sent;
     /** @type {Aim} */
     const aim = await look(await small(), { viewfinder: "aim" }, null);
-    isWorthReading = aim.read;
-    if (!signal.aborted) on.aim(aim);
-  });
+    if (signal.aborted || frame < shown) return;
+    [shown, isWorthReading] = [frame, aim.read];
+    on.aim(aim);
+  }
 
+  // Two take turns, so that one frame is prepared while the other is in the finder.
+  repeat(find);
+  pause(LEAST_GAP_MS / 2).then(() => repeat(find));
+
+  let unsure = 0; // readings in a row
   repeat(async () => {
     if (!isWorthReading) {
-      earlier = [];
+      [earlier, unsure] = [[], 0];
       return on.agreed(0);
     }
-    const picture = await large();
+    const [started, picture] = [performance.now(), await large()];
     const read = /** @type {Read} */ (/** @type {unknown} */ (await lookAt(picture, { viewfinder: "read", earlier })));
     if (signal.aborted) return;
     earlier = read.earlier;
     on.agreed(read.agreed);
     if (read.seen) on.sure(picture, read.seen);
+    // A doubt that lasts needs the player to move, and for that the boxes matter more than the readings.
+    unsure = read.agreed ? 0 : unsure + 1;
+    if (unsure > EAGER_READINGS) await pause(performance.now() - started);
   });
 }
 

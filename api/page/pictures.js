@@ -1,33 +1,22 @@
 // Shrinks photos.
 
-/** @type {WeakMap<Blob, Promise<HTMLImageElement | null>>} */
-const decodings = new WeakMap(); // a photo is shrunk twice: to be read, and to be shown
-
-/** @param {Blob} photo */
-async function decoded(photo) {
-  const image = new Image();
-  image.src = URL.createObjectURL(photo);
-  const found = await image.decode().then(() => image, () => null);
-  URL.revokeObjectURL(image.src);
-  return found;
-}
-
 /**
  * @param {Blob} photo
  * @param {number} side
  * @returns {Promise<HTMLCanvasElement | null>} null if the browser cannot decode it
  */
 async function drawn(photo, side) {
-  if (!decodings.has(photo)) decodings.set(photo, decoded(photo));
-  const image = await decodings.get(photo);
+  // A bitmap can be freed at once. An <img> would stay in Chromium's cache, at 48 MB a photo.
+  const image = await createImageBitmap(photo).catch(() => null);
   if (!image) return null;
-  const scale = Math.min(side / Math.max(image.naturalWidth, image.naturalHeight), 1);
+  const scale = Math.min(side / Math.max(image.width, image.height), 1);
   const canvas = document.createElement("canvas");
-  [canvas.width, canvas.height] = [image.naturalWidth * scale, image.naturalHeight * scale].map((length) => Math.round(length) || 1);
+  [canvas.width, canvas.height] = [image.width * scale, image.height * scale].map((length) => Math.round(length) || 1);
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   Object.assign(context, { fillStyle: "#fff", imageSmoothingQuality: "high" });
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  image.close();
   return canvas;
 }
 

@@ -1,6 +1,8 @@
 """Measures the static site in Chromium: python tests/benchmarks/phone.py ../shared [SECTION ...]"""
 
 import json
+import os
+import queue
 import shutil
 import sys
 import tempfile
@@ -8,6 +10,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
+from subprocess import DEVNULL
 from types import SimpleNamespace
 
 import numpy as np
@@ -61,6 +64,20 @@ WATCH_FRAMES = """async (ms) => {
     }
     return { "frames a second": (boxes * 1000) / ms, "longest stall, ms": Math.round(longest) };
 }"""
+MANY_PHOTOS = """<iframe src="./" width="390" height="780"></iframe><script type="module">
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const find = (selector) => frames[0].document.querySelector(selector);
+while (!find("body:not([data-busy]) [data-testid=offline-ready]")) await pause(100);
+frames[0].location.reload();
+await pause(5000);
+for (let count = 1; count <= 200; count++) {
+    const files = new DataTransfer();
+    files.items.add(new File([await (await fetch(`${count % 20}.jpg`)).blob()], "photo.jpg"));
+    Object.assign(find("#choose"), { files: files.files }).dispatchEvent(new Event("change"));
+    do await pause(50); while (find("body[data-busy]"));
+    if (count === 10 || count % 50 === 0) await pause(3000), await fetch(count), await pause(1000);
+}
+</script>"""
 
 
 class Bench:
@@ -204,19 +221,24 @@ def answers(bench):
 
 
 def memory(bench):
-    paths = [*bench.large_photos()["real"], *sorted(bench.hands.glob("[lr]*.jpg"))[:12]]
-    with bench.phone() as page:
-        for count in range(1, 201):
-            photo_time(page, paths[count % len(paths)])
-            if count in (10, 50, 100, 150, 200):
-                settle(page)
-                page.wait_for_timeout(2000)
-                tabs = [
-                    one
-                    for one in psutil.Process().children(True)
-                    if "--type=renderer" in " ".join(one.cmdline())
-                ]
-                print(f"After {count} photos: {max(one.memory_full_info().pss for one in tabs) / 1e6:.0f} MB")
+    """In a browser with no Playwright attached, which would keep a copy of every response in the tab."""
+    paths = [*bench.large_photos()["real"][:4], *sorted(bench.hands.glob("lime*.jpg"))[:16]]
+    for place, path in enumerate(paths):
+        shutil.copy(path, bench.host.folder / f"{place}.jpg")
+    (bench.host.folder / "many.html").write_text(MANY_PHOTOS)
+    counts, host = queue.Queue(), StaticHost(bench.host.folder).start()
+    host.missing = lambda path: path.isdigit() and counts.put(int(path))
+    command = [shutil.which("chromium"), "--headless", "--disable-gpu", "--disable-background-networking"]
+    command += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={bench.folder / 'plain'}"]
+    browser = psutil.Popen([*command, f"{host.address}many.html"], stderr=DEVNULL, start_new_session=True)
+    try:
+        for _ in range(5):
+            count = counts.get(timeout=300)
+            tabs = [one for one in browser.children(True) if "--type=renderer" in " ".join(one.cmdline())]
+            print(f"After {count} photos: {max(one.memory_full_info().pss for one in tabs) / 1e6:.0f} MB")
+    finally:
+        browser.terminate()
+        browser.wait()
 
 
 if __name__ == "__main__":

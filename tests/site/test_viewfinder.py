@@ -32,12 +32,13 @@ SET_HIDDEN = """(hidden) => {
 
 def table(glare=None, zoom=1.0, shift=0):
     with Image.open(SAMPLE) as image:
+        cloth = image.getpixel((0, 0))
+        image.paste(cloth, (0, 0, 1200, 300))  # the discards, which the frame would cut
         if glare:
             spot, (x, y) = Image.new("L", image.size), glare
             ImageDraw.Draw(spot).ellipse((x - 44, y - 60, x + 44, y + 60), 255)
             image.paste("white", mask=spot.filter(ImageFilter.GaussianBlur(4)))
         matrix = (1 / zoom, 0, 600 - 640 / zoom + shift, 0, 1 / zoom, 560 - 360 / zoom)
-        cloth = image.getpixel((0, 0))
         return image.transform(
             (1280, 720), Image.Transform.AFFINE, matrix, Image.Resampling.BICUBIC, fillcolor=cloth
         )

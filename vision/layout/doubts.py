@@ -10,6 +10,7 @@ from sikwu.vision.layout.search import Candidate
 from sikwu.vision.reading import FACE_DOWN, Doubt, DoubtKind, ReadTile
 
 SURE = 0.95  # a reading is sure from this confidence up
+_BLURRED = 1 / 3  # with this share of its faces in doubt, the photo is at fault and not the tiles
 
 NO_HAND = Doubt(DoubtKind.NO_HAND, "No hand was found. Fill the frame with it, face up and in focus.")
 UNCALIBRATED = Doubt(
@@ -72,7 +73,7 @@ def doubts(found: list[Risk], best: Candidate, tiles: Mapping[int, ReadTile]) ->
         largest.append(left.pop())
     worded = [_worded(risk, best, tiles) for risk in largest]
     faces = sum(risk.cause in (Cause.MISREAD, Cause.UNREADABLE, Cause.REREAD) for risk in largest)
-    return [_BLUR] * (3 * faces > max(len(best.faces), WAITING_SIZE / 2)) + worded
+    return [_BLUR] * (faces > _BLURRED * max(len(best.faces), WAITING_SIZE)) + worded
 
 
 def _worded(risk: Risk, best: Candidate, tiles: Mapping[int, ReadTile]) -> Doubt:

@@ -33,7 +33,7 @@ NEUTRAL = {
     "sharpness": np.array(1.0),
     "traits": np.zeros(_TRAITS),
     "lost": np.log([1, 0.001])[:, None, None] * np.ones((len(Shape), len(LOST))),
-    "calibration": np.ones(2),
+    "calibration": np.array(1.0),
 }
 
 
@@ -132,7 +132,7 @@ def fit_lost(network: LayoutNetwork, seen: Iterable[Sighting]) -> Floats:
 
 
 def fit_calibration(network: LayoutNetwork, scenes: Iterable[Perceived]) -> Floats:
-    """The scale and power of a misreading's odds that best predict whether the whole hand is right."""
+    """The scale of a misreading's odds that best predicts whether the whole hand is right."""
     cases, right = [], []
     for scene in scenes:
         found = risks(weighing) if (weighing := weigh(scene.detections, ANY_PLAY, network)) else []
@@ -144,12 +144,11 @@ def fit_calibration(network: LayoutNetwork, scenes: Iterable[Perceived]) -> Floa
         return NEUTRAL["calibration"]
     odds, misread = torch.nn.utils.rnn.pad_sequence(cases, batch_first=True).unbind(2)
 
-    def loss(logarithms: Tensor) -> Tensor:
-        scale, power = logarithms.exp()
-        chance = (1 + odds.lerp(scale * (odds + 1e-12) ** power, misread)).prod(1) ** -1
+    def loss(log_scale: Tensor) -> Tensor:
+        chance = (1 + odds * (log_scale * misread).exp()).prod(1) ** -1
         return functional.binary_cross_entropy(chance, torch.tensor(right).double(), reduction="sum")
 
-    return np.exp(_fitted(np.log(NEUTRAL["calibration"]), loss))
+    return np.exp(_fitted(np.zeros(()), loss))
 
 
 def _fitted(neutral: Floats, loss: Callable[[Tensor], Tensor]) -> Floats:

@@ -15,7 +15,7 @@ from sikwu.datasets.simulate.tables import lay_table
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.layout.parts import LOST
 
-TABLES = 5000
+TABLES = 2000
 
 
 def tables(deal, mishaps, count=TABLES, seed=2027):

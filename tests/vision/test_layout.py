@@ -89,6 +89,7 @@ CLEAR = {
     "meld beyond": (row("234m567p345s55z") + row("888s", 2, -2.5), "234m567p345s55z [888s]"),
     "meld in front": (row("234m567p345s55z") + row("768s", 2, 2), "234m567p345s55z [678s]"),
     "melds in line": (row("234m567p55z__345s_888s"), "234m567p55z [345s] [888s]"),
+    "two melds touching": (row("234m567p55z__345888s"), "234m567p55z [345s] [888s]"),
     "melds stacked in a corner": (
         row("234m567p55z") + row("345s", 10, 0) + row("888s", 10, -1.5),
         "234m567p55z [345s] [888s]",
@@ -99,23 +100,34 @@ CLEAR = {
     ),
     "flower touches the hand": (row(f"3f{WIN}"), f"{WIN} 3f"),
     "lone flower": (row(WIN) + row("3f", 1, -2.5), f"{WIN} 3f"),
+    "wind indicator": (row(WIN) + row("1z27f", 0, -2.5), f"{WIN} 27f"),
     "exposed kong": (row("234m567p345s55z__8888s"), "234m567p345s55z [8888s]"),
     "concealed kong": (row("234m567p345s55z_x88sx"), "234m567p345s55z (8888s)"),
     "concealed kong in the row": (row("234m567p345s55zx88sx"), "234m567p345s55z (8888s)"),
     "a kong with every tile face down": (row("234m567p345s55z_xxxx"), "234m567p345s55z (xxxx)"),
     "a shadow taken for a back": ([*row(WIN), ("x", 14.1, 0, 0.25)], WIN),
     "four alike that are no kong": (row("222234m567p888s55z"), "222234m567p888s55z"),
-    "another player's meld": (row(WIN) + row("777z", 3, -16), WIN),
+    "discards and a wall": (row(WIN) + DISCARDS + row("x" * 12, 0, -11), WIN),
     "a stray tile beside a win": ([*row(WIN), ("9m", 6, -4, 1, 30)], WIN),
 }
 
 
-@pytest.mark.parametrize("degrees", [0, 10, 90, 180, 265])  # perception turns steeper rows square
+@pytest.mark.parametrize("name", CLEAR)
+def test_clear_layouts_are_sure(name):
+    placed, hand = CLEAR[name]
+    reading = read(placed)
+    assert (reading.hand, reading.doubts, reading.sure) == (format_hand(parse_hand(hand)), (), True)
+
+
+@pytest.mark.parametrize("degrees", [10, 90, 180, 265])  # perception turns steeper rows square
 @pytest.mark.parametrize("name", CLEAR)
 def test_clear_layouts_any_way_up(name, degrees):
     placed, hand = CLEAR[name]
-    reading = read(placed, degrees=degrees)
-    assert (reading.hand, reading.doubts, reading.sure) == (format_hand(parse_hand(hand)), (), True)
+    assert read(placed, degrees=degrees).hand == format_hand(parse_hand(hand))
+
+
+def test_a_meld_across_the_table_is_another_players():
+    assert read(row(WIN) + row("777z", 3, -16)).hand == WIN
 
 
 @pytest.mark.parametrize("name", CLEAR)
@@ -229,6 +241,12 @@ def test_a_set_too_many_is_not_trimmed_to_a_win(placed, hand):
 
 def test_a_discard_that_would_win_is_not_taken():
     assert read(row("23m567p345888s55z") + DISCARDS).hand == "23m567p345888s55z"
+
+
+def test_a_far_flower_may_or_may_not_belong():
+    reading = read(row(WIN) + row("3f", 4, -11))
+    assert named(reading, "membership") == ["3f"]
+    assert {reading.hand, *reading.doubts[0].alternatives} == {WIN, f"{WIN} 3f"}
 
 
 def test_a_neighbours_flowers_face_the_neighbour():

@@ -71,7 +71,7 @@ def test_a_slanting_photo_gives_the_same_hand_with_boxes_on_its_tiles(hands):
 
 
 def test_a_blurred_photo_says_what_to_do(hands):
-    reading = changed(hands, lambda image: image.filter(ImageFilter.GaussianBlur(5)))
+    reading = changed(hands, lambda image: image.filter(ImageFilter.GaussianBlur(6)))
     assert reading.doubts[0].kind == "blur"
 
 

@@ -27,7 +27,7 @@ def arrange(detections: Detections, play: Play = ANY_PLAY, network: LayoutNetwor
     tiles = _described(detections, weighing.best if weighing else None)
     if not weighing:
         return Reading("", None, False, (NO_HAND,), frame.width, frame.height, (*tiles.values(),))
-    found = calibrated(risks(weighing), *network.weights["calibration"].tolist())
+    found = calibrated(risks(weighing), float(network.weights["calibration"]))
     told = (*doubts(found, weighing.best, tiles), *[UNCALIBRATED] * (not detections.calibrated))
     hand, winning_tile = format_hand(weighing.best.hand), _set_apart(weighing)
     chance = math.floor(1000 * confidence(found)) / 1000

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sikwu.scoring.core.hand import COPIES, MELDS, MOST_TILES, SETS
+from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Floats
 from sikwu.vision.detections import Detections
 from sikwu.vision.layout.parts import Beliefs, Mark, Part
@@ -40,11 +41,16 @@ class Group:
 
 
 def grouped(detections: Detections, beliefs: Beliefs) -> list[Group]:
-    belongs = 1 - beliefs.parts[:, Part.IGNORED]
+    parts = beliefs.parts.copy()
+    # However much it lies like one, a face that the reader knows for a playing tile is no bonus tile.
+    plain = detections.faces[:, Tile.PLUM :].max(1) < REMOTE
+    parts[plain, Part.IGNORED] += parts[plain, Part.BONUS]
+    parts[plain, Part.BONUS] = 0
+    belongs = 1 - parts[:, Part.IGNORED]
     likeliest = np.argsort(-belongs, kind="stable")[: 2 * MOST_TILES]  # a hand, and a rival to it
     boxes = likeliest[belongs[likeliest] > REMOTE]
-    unsettled = beliefs.parts[:, Part.HELD] * beliefs.marks[:, Mark.UNSETTLED]
-    in_set = beliefs.parts[:, Part.MELD :].sum(1) + unsettled > REMOTE
+    unsettled = parts[:, Part.HELD] * beliefs.marks[:, Mark.UNSETTLED]
+    in_set = parts[:, Part.MELD :].sum(1) + unsettled > REMOTE
     faces = np.where(detections.readable, detections.faces.argmax(1), -1).tolist()
     links = beliefs.same_set.tolist()
     sets = [
@@ -56,7 +62,7 @@ def grouped(detections: Detections, beliefs: Beliefs) -> list[Group]:
     runs = _components(
         np.array([box for box in boxes.tolist() if box not in used], int), beliefs.same_run > 0
     )
-    steps, face_up = beliefs.parts.cumsum(1)[:, :-1], detections.face_up.tolist()
+    steps, face_up = parts.cumsum(1)[:, :-1], detections.face_up.tolist()
     return [
         Group(is_set, _ways(group, steps[[*group]], face_up, is_set))
         for is_set, groups in ((True, sets), (False, runs))

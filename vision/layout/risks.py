@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
@@ -60,13 +61,28 @@ class Weighing:
     def rivals(self) -> Iterator[tuple[Candidate, float]]:
         """The candidates that give another hand, likeliest first, with their odds against the best."""
         agreed = sum(share for one, share in self.shares.items() if one.hand == self.best.hand)
+        # Among discards one may complete a ready hand by chance, so there a win does not vouch for its tile.
+        discards = self.best.shape is Shape.WINS and self.detections.readable.sum() > len(self.best.faces)
         for one, share in sorted(self.shares.items(), key=lambda item: -item[1]):
             if one.hand != self.best.hand:
-                yield one, share / agreed
+                by_eye = one.seen / self.best.seen if discards and one.shape is Shape.READY else 0
+                yield one, max(share / agreed, by_eye)
+
+    @cached_property
+    def signs_of_loss(self) -> Floats:
+        """Boxes x kinds of lost tile. The only playing tile that a win can lack is a kong's fourth."""
+        best, signs = self.best, np.zeros((len(self.detections), len(LOST)))
+        for group, one in zip(self.groups, best.taken, strict=True):
+            boxes = [*one.playing, *one.bonus]
+            signs[boxes] = self.beliefs.marks[boxes, : len(LOST)]
+            meld = best.meld(one) if group.is_set else None
+            if best.shape is Shape.WINS and not (meld and meld.tiles == meld.tiles[:1] * 3):
+                signs[np.ix_(boxes, [Mark.CUT_TILE, Mark.MISSED_TILE])] = 0
+        return signs
 
     def lost(self) -> Floats:
         """For each kind of lost tile, the odds of one by the eye alone."""
-        chances = self.beliefs.marks[[*self.best.boxes]][:, LOST].sum(0).clip(0, 1 - CLOSE)
+        chances = self.signs_of_loss.sum(0).clip(0, 1 - CLOSE)
         odds: Floats = chances / (1 - chances)
         return odds
 
@@ -141,11 +157,10 @@ def _oddities(best: Candidate) -> Iterator[Risk]:
 
 def _lost_tiles(weighing: Weighing) -> Iterator[Risk]:
     """The hand's shape bears on these: a win is seldom short of a tile, and a ready hand often is."""
-    boxes = [*weighing.best.boxes]
     scales, unseen = np.exp(weighing.network.weights["lost"][:, weighing.best.shape])
     for mark, odds in zip(LOST, (scales * weighing.lost() + unseen).tolist(), strict=True):
-        chances = weighing.beliefs.marks[boxes, mark].tolist()
-        beside = tuple(box for box, chance in zip(boxes, chances, strict=True) if 2 * chance > max(chances))
+        signs = weighing.signs_of_loss[:, mark]
+        beside = tuple(np.flatnonzero(2 * signs > signs.max()).tolist())
         yield Risk(Cause(mark), odds, beside)
 
 
@@ -212,9 +227,9 @@ def _toggled(hand: Hand, meld: Meld, held: bool) -> Hand:
     return regrouped(hand, tuple(melds))
 
 
-def calibrated(found: list[Risk], scale: float, power: float) -> list[Risk]:
+def calibrated(found: list[Risk], scale: float) -> list[Risk]:
     """Misreadings get the odds that they turned out to have. What must be told is at best even."""
-    odds = [scale * risk.odds**power if risk.cause is Cause.MISREAD else risk.odds for risk in found]
+    odds = [scale * risk.odds if risk.cause is Cause.MISREAD else risk.odds for risk in found]
     return [replace(risk, odds=max(each, risk.told)) for risk, each in zip(found, odds, strict=True)]
 
 

@@ -205,6 +205,11 @@ def test_a_remote_reading_that_would_win_is_a_doubt_but_is_not_taken():
     assert (reading.hand, reading.doubts[0].alternatives) == ("236m567p345888s55z", ("4m",))
 
 
+def test_a_weak_reading_is_doubted_though_it_makes_a_win():
+    reading = read([*row("234m567p345888s5z"), ({"5z": 0.57, "6z": 0.01}, 13.13, 0)])
+    assert (reading.hand, named(reading, "face")) == (WIN, ["5z"])
+
+
 def test_a_clear_tile_is_never_changed_to_make_a_win():
     assert read(row("236m567p345888s55z")).hand == "236m567p345888s55z"
 

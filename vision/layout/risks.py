@@ -21,6 +21,8 @@ from sikwu.vision.layout.parts import LOST, Beliefs, Mark, Part
 from sikwu.vision.layout.play import Play
 from sikwu.vision.layout.search import Candidate, FaceOdds, Shape, Trait, candidates, weighed
 
+_WEAK = 0.75  # a face read more weakly than this is always doubted, or a lucky guess could make a sure win
+
 
 class Cause(Enum):
     CUT_TILE, CUT_BONUS, MISSED_TILE, MISSED_BONUS = LOST
@@ -181,7 +183,8 @@ def _misreadings(weighing: Weighing, rivals: list[tuple[Candidate, Risk]]) -> It
             Cause.UNREADABLE if not readable[box] else Cause.REREAD if box in best.reread else Cause.MISREAD
         )
         faces = tuple(sorted(tried, key=tried.__getitem__, reverse=True))
-        yield Risk(cause, odds, (box,), faces=faces, told=cause is not Cause.MISREAD)
+        weak = bool(weighing.detections.faces[box, face] < _WEAK)
+        yield Risk(cause, odds, (box,), faces=faces, told=weak or cause is not Cause.MISREAD)
 
 
 def _exposure(weighing: Weighing, rivals: list[Risk]) -> Iterator[Risk]:

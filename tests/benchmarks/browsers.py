@@ -40,7 +40,7 @@ try {
   await say(`stored: ${navigator.userAgent}`);
   await new Promise((resolve) => ((frame.onload = resolve), frame.contentWindow.location.reload()));
   await part("offline-ready");
-  await tap("flowers-false", "tab-game");
+  await tap("flowers-true", "tab-game");
   for (const place of "0123") {
     const field = await find(`[data-key=name-${place}]`);
     field.value = `Player ${place}`;
@@ -76,7 +76,7 @@ def main(command):
         host.missing = lambda path: path.startswith("say/") and hear(unquote(path[4:]))
 
         def hear(line):
-            host.tamper = lambda path, body: print(f"refused: {path}")
+            host.tamper = lambda path, body: None if path == "sw.js" else print(f"refused: {path}")
             said.put(line)
 
         with subprocess.Popen([*command, f"{host.address}check.html"], start_new_session=True) as browser:

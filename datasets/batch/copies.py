@@ -20,7 +20,7 @@ def clean_copy(data: bytes) -> bytes:
         bare = stripped(data)
         if end := _END_OF_JPEG.search(bare.data, bare.scan):
             return bare.data[: end.end()]
-    picture = upright(data, _KEPT_SIDE)[0]
+    picture = upright(data, _KEPT_SIDE)[0].copy()  # a file that is still open needs its own `info`
     picture.info.clear()
     picture.save(buffer := io.BytesIO(), "JPEG", quality=_QUALITY)
     return buffer.getvalue()

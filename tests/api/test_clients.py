@@ -71,7 +71,7 @@ def test_each_tile_says_which_meld_it_is_in(client):
         ({"content": PHOTO, "params": {"sat": "east"}}, 422, "sat"),
         ({"json": {"photo": "hand.jpg"}}, 422, "base64"),
         ({"json": {"photo": 7}}, 422, "base64"),
-        ({"json": {"image": TEXT}}, 422, "photo"),
+        ({"json": {"image": TEXT}}, 422, "image"),
         ({"json": [TEXT]}, 422, "object"),
         ({"json": {"photo": TEXT, "sat": "east"}}, 422, "sat"),
         ({"json": {"photo": TEXT, "seat": ["east"]}}, 422, "seat"),

@@ -3,7 +3,7 @@
 python tests/benchmarks/browsers.py firefox --headless --profile "$(mktemp -d)"
 
 A page of its own installs the site in a frame, and then, with the host refusing everything, reopens it,
-scores a photo, records the hand, and teaches and uses a tile memory.
+scores a photo, records the hand, and reads with a tile memory.
 """
 
 import os

@@ -205,8 +205,9 @@ def test_a_remote_reading_that_would_win_is_a_doubt_but_is_not_taken():
     assert (reading.hand, reading.doubts[0].alternatives) == ("236m567p345888s55z", ("4m",))
 
 
-def test_a_weak_reading_is_doubted_though_it_makes_a_win():
-    reading = read([*row("234m567p345888s5z"), ({"5z": 0.57, "6z": 0.01}, 13.13, 0)])
+@pytest.mark.parametrize(("face", "presence"), [({"5z": 0.57, "6z": 0.01}, 1), ("5z", 0.57)])
+def test_a_weak_reading_is_doubted_though_it_makes_a_win(face, presence):
+    reading = read([*row("234m567p345888s5z"), (face, 13.13, 0, presence)])
     assert (reading.hand, named(reading, "face")) == (WIN, ["5z"])
 
 
@@ -256,6 +257,11 @@ def test_a_far_flower_may_or_may_not_belong():
 
 def test_a_neighbours_flowers_face_the_neighbour():
     assert read([*row(WIN), *((f"{n}f", 15, -7 - n, 1, 90) for n in (1, 2, 3))]).hand == WIN
+
+
+def test_several_flowers_that_are_left_out_are_named():
+    reading = read([*row(WIN), *((f"{n}f", 15, -12 - n, 1, 90) for n in (1, 2, 3))])
+    assert named(reading, "membership") == ["1f", "2f", "3f"]
 
 
 def test_of_two_hands_the_nearer_is_read():

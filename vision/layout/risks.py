@@ -115,7 +115,7 @@ def risks(weighing: Weighing) -> list[Risk]:
         *_lost_tiles(weighing),
         *_misreadings(weighing, by_cause[Cause.MISREAD]),
         *_merged([risk for _, risk in by_cause[Cause.KONG]]),
-        *_merged([risk for _, risk in by_cause[Cause.MEMBERSHIP]]),
+        *_merged([*_flowers_left_out(weighing), *(risk for _, risk in by_cause[Cause.MEMBERSHIP])]),
         *_exposure(weighing, [risk for _, risk in by_cause[Cause.EXPOSURE]]),
     ]
 
@@ -138,10 +138,10 @@ def _tiles(hand: Hand) -> tuple[object, ...]:
 def _merged(found: list[Risk]) -> Iterator[Risk]:
     """One risk for several of one cause, naming those that come close to the likeliest."""
     if found:
-        named = [risk for risk in found if risk.odds > CLOSE * found[0].odds][:SETS]
+        named = [risk for risk in found if risk.odds >= CLOSE * found[0].odds][:SETS]
         boxes = tuple({box for risk in named for box in risk.boxes})
         hands = tuple(dict.fromkeys(hand for risk in named for hand in risk.hands))
-        yield Risk(found[0].cause, sum(risk.odds for risk in found), boxes, hands)
+        yield Risk(found[0].cause, sum(risk.odds for risk in found), boxes, hands, told=found[0].told)
 
 
 def _oddities(best: Candidate) -> Iterator[Risk]:
@@ -155,6 +155,14 @@ def _oddities(best: Candidate) -> Iterator[Risk]:
             yield Risk(Cause.NO_MELD, 0, one.playing, told=True)
         elif meld and sum(box in best.faces for box in one.playing) == COPIES - 1 and not meld.exposed:
             yield Risk(Cause.KONG, 0, one.playing, told=True)  # one back may be a shadow, or a covered tile
+
+
+def _flowers_left_out(weighing: Weighing) -> Iterator[Risk]:
+    """Flowers are not discarded, so several in view are somebody's, and may be the player's."""
+    bonus = weighing.detections.presence * weighing.detections.faces[:, Tile.PLUM :].sum(1)
+    bonus[[*weighing.best.boxes]] = 0
+    if len(boxes := np.flatnonzero(2 * bonus > 1).tolist()) > 1:
+        yield Risk(Cause.MEMBERSHIP, 0, tuple(boxes), told=True)
 
 
 def _lost_tiles(weighing: Weighing) -> Iterator[Risk]:
@@ -183,7 +191,7 @@ def _misreadings(weighing: Weighing, rivals: list[tuple[Candidate, Risk]]) -> It
             Cause.UNREADABLE if not readable[box] else Cause.REREAD if box in best.reread else Cause.MISREAD
         )
         faces = tuple(sorted(tried, key=tried.__getitem__, reverse=True))
-        weak = bool(weighing.detections.faces[box, face] < _WEAK)
+        weak = bool(weighing.detections.presence[box] * weighing.detections.faces[box, face] < _WEAK)
         yield Risk(cause, odds, (box,), faces=faces, told=weak or cause is not Cause.MISREAD)
 
 

@@ -17,11 +17,12 @@ pytestmark = pytest.mark.usefixtures("train_extra")
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
 
 IN_ULTRALYTICS = """
-import json, sys
+import json, os, sys
 sys.modules["sikwu"] = None
 from ultralytics import YOLO
 
 weights, quick = sys.argv[1], dict(workers=0, plots=False, batch=4, device="cpu")
+quick["project"] = os.path.abspath("runs")
 finder, reader = YOLO(f"{weights}/finder.pt"), YOLO(f"{weights}/reader.pt")
 found = finder.predict("boxes/images/train/0.jpg", conf=0.5)[0]
 named = reader.predict("faces/val/7z/0.png")[0]
@@ -73,7 +74,7 @@ def test_ultralytics_alone_opens_predicts_validates_and_trains(sample, tmp_path,
     assert done.returncode == 0, done.stderr
     results = json.loads(done.stdout.splitlines()[-1])
     assert results == {"boxes": len(sample[1]), "face": "7z", "map50": pytest.approx(1, abs=0.01), "top1": 1}
-    assert len([*tmp_path.glob("runs/*/*/weights/last.pt")]) == 2
+    assert len([*tmp_path.glob("runs/*/weights/last.pt")]) == 2
 
 
 def test_the_checkpoints_hold_the_served_weights(sample):

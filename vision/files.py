@@ -14,9 +14,10 @@ from sikwu.vision.detector import Detector, load_detector
 from sikwu.vision.image.photo import WORKING_SIDE, Photo
 from sikwu.vision.image.sources import Source, photo_from
 from sikwu.vision.layout.arrange import arrange
+from sikwu.vision.manifest import layout_file
 from sikwu.vision.memory import memory_bytes
 from sikwu.vision.perceive.detect import perceive
-from sikwu.vision.pipeline import play_of
+from sikwu.vision.pipeline import play_of, reading_of
 from sikwu.vision.reading import Reading
 from sikwu.vision.runtime import SHIPPED, Models, load_models
 
@@ -46,8 +47,10 @@ def read(
         models = open_models(SHIPPED if models is None else as_path(models, "models", "bad_models"))
     if memory is not None and not isinstance(memory, bytes):
         memory = memory_bytes(as_path(memory, "memory", "bad_memory", "a path or a file's bytes"))
-    _, detections = look(photo, models, memory, colour_order=colour_order)
-    return arrange(detections, play, models.layout if isinstance(models, Models) else None)
+    if isinstance(models, Detector):
+        return arrange(look(photo, models, memory, colour_order=colour_order)[1], play)
+    decoded = photo_from(photo, WORKING_SIDE, colour_order)
+    return models.run(reading_of(decoded, play, models.recall(memory), models.layout))
 
 
 def open_models(path: Path, threads: int | None = None) -> AnyModels:
@@ -61,7 +64,7 @@ def open_models(path: Path, threads: int | None = None) -> AnyModels:
 
 def model_hashes(path: Path) -> dict[str, str]:
     """The SHA-256 of each file that reading uses, by its name."""
-    files = sorted(path.glob("*.onnx")) if path.is_dir() else [path]
+    files = [*sorted(path.glob("*.onnx")), layout_file(path)] if path.is_dir() else [path]
     return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
 
 

@@ -65,7 +65,7 @@ class PhotoService:
         if memory and self._memory:
             memory = memory_file([*parse_memory(self._memory), *parse_memory(memory)][-MOST_EXAMPLES:])
         recall = self._models.recall(memory or self._memory)
-        return self._models.run(viewfinder.look(decode(photo), setup, recall))
+        return self._models.run(viewfinder.look(decode(photo), setup, recall, self._models.layout))
 
     def _read(
         self, photo: bytes, given: RulesAndFacts, house: HouseRules | None, memory: bytes | None

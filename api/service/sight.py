@@ -15,6 +15,7 @@ from sikwu.vision.image.crops import crop_as_jpeg, tile_crops
 from sikwu.vision.image.photo import Photo
 from sikwu.vision.image.resize import turned
 from sikwu.vision.layout.arrange import arrange
+from sikwu.vision.layout.network import LayoutNetwork
 from sikwu.vision.perceive.asking import Asking
 from sikwu.vision.perceive.detect import perceive
 from sikwu.vision.perceive.recall import Recall
@@ -23,10 +24,12 @@ from sikwu.vision.pipeline import play_of
 from sikwu.vision.reading import FACE_DOWN, Reading, Role
 
 
-def look(photo: Photo, setup: Mapping[str, Any], recall: Recall | None) -> Asking[Json]:
+def look(
+    photo: Photo, setup: Mapping[str, Any], recall: Recall | None, layout: LayoutNetwork | None = None
+) -> Asking[Json]:
     """`setup` is the view's, with `teach` (the tiles, in notation) for a lesson, or `crops` false."""
     if setup.get("teach") is None:
-        return sighted(photo, (yield from perceive(photo, recall)), setup)
+        return sighted(photo, (yield from perceive(photo, recall)), setup, layout)
     taught = yield from lesson(photo, parse_tiles(as_text(setup["teach"], "teach", "bad_lesson")))
     texts = [b64encode(example.jpeg).decode() for example in taught.examples]
     examples = [
@@ -40,8 +43,10 @@ def look(photo: Photo, setup: Mapping[str, Any], recall: Recall | None) -> Askin
     return {"examples": examples, "blobs": {blob_id(text): text for text in texts}}
 
 
-def sighted(photo: Photo, seen: Detections, setup: Mapping[str, Any]) -> Json:
-    reading = arrange(seen, play_of(None, setup.get("house_rules"), setup.get("joker_indicator")))
+def sighted(
+    photo: Photo, seen: Detections, setup: Mapping[str, Any], layout: LayoutNetwork | None = None
+) -> Json:
+    reading = arrange(seen, play_of(None, setup.get("house_rules"), setup.get("joker_indicator")), layout)
     texts = _crops(photo, seen, reading) if setup.get("crops", True) else {}
     return {
         "reading": asdict(reading),

@@ -9,6 +9,7 @@ from sikwu.api.service import sight
 from sikwu.scoring import InputError
 from sikwu.scoring.core.tiles import TILES
 from sikwu.vision.image.photo import Photo
+from sikwu.vision.layout.network import LayoutNetwork
 from sikwu.vision.live.agree import MOST_TILES, Glimpse, settled
 from sikwu.vision.live.aim import aim
 from sikwu.vision.perceive.asking import Asking
@@ -19,15 +20,17 @@ AGREEING = 3  # frames in a row, each sure of the same hand, for the picture to 
 _REMEMBERED = 8  # frames, which on a phone is about two seconds
 
 
-def look(photo: Photo, setup: Mapping[str, Any], recall: Recall | None) -> Asking[dict[str, Any]]:
+def look(
+    photo: Photo, setup: Mapping[str, Any], recall: Recall | None, layout: LayoutNetwork | None = None
+) -> Asking[dict[str, Any]]:
     """`setup["viewfinder"]` is "aim" for boxes and a hint, "read" for a reading, and absent for a photo."""
     match setup.get("viewfinder"):
         case None:
-            return sight.look(photo, setup, recall)
+            return sight.look(photo, setup, recall, layout)
         case "aim":
             return _aim(photo)
         case "read":
-            return _read(photo, setup, recall)
+            return _read(photo, setup, recall, layout)
     raise InputError("bad_request", '`viewfinder` must be "aim" or "read".')
 
 
@@ -36,17 +39,19 @@ def _aim(photo: Photo) -> Asking[dict[str, Any]]:
     return {"boxes": found.boxes.round(4).tolist(), "hint": found.hint, "read": found.is_worth_reading}
 
 
-def _read(photo: Photo, setup: Mapping[str, Any], recall: Recall | None) -> Asking[dict[str, Any]]:
+def _read(
+    photo: Photo, setup: Mapping[str, Any], recall: Recall | None, layout: LayoutNetwork | None
+) -> Asking[dict[str, Any]]:
     """`seen` is given once the frames agree. Until then, send `earlier` with the next frame."""
     frames, glimpses = _earlier(setup.get("earlier", []))
     detections, glimpse = settled(photo, (yield from perceive(photo, recall)), glimpses)
-    reading = sight.sighted(photo, detections, {**setup, "crops": False})["reading"]
+    reading = sight.sighted(photo, detections, {**setup, "crops": False}, layout)["reading"]
     hand = [reading["hand"], reading["winning_tile"]] if reading["sure"] else None
     frames = [*frames, {"hand": hand, "tiles": _rows(glimpse)}][-_REMEMBERED:]
     agreed = 0
     while hand and agreed < min(AGREEING, len(frames)) and frames[-1 - agreed].get("hand") == hand:
         agreed += 1
-    seen = sight.sighted(photo, detections, {**setup, "crops": True}) if agreed == AGREEING else None
+    seen = sight.sighted(photo, detections, {**setup, "crops": True}, layout) if agreed == AGREEING else None
     return {"earlier": frames, "agreed": agreed / AGREEING, "seen": seen}
 
 

@@ -119,7 +119,7 @@ def stages(photos):
         setattr(module, name, wrapper)
         return module, name, work
 
-    steps = [timed(files, "decode"), timed(Network, "answer")]
+    steps = [timed(files, "photo_from"), timed(Network, "answer")]
     steps += [timed(files, "arrange"), timed(sys.modules[__name__], "score")]
     for photo in photos * 3:
         score(read(photo))

@@ -75,3 +75,13 @@ def test_a_tiny_run_gives_a_folder_that_reads(train_extra, shared, hands, tmp_pa
     train(Recipe(shared / "data", Budget(5, steps=2), start=SHIPPED, only="layout"), tmp_path, print)
     assert not np.array_equal(load_models(tmp_path).layout.weights["see"], load_layout().weights["see"])
     assert read(hands / "lime-16.jpg", tmp_path).hand == "22567m123345p [777z]"
+
+
+def test_the_page_reads_with_a_folders_own_layout(folder):
+    from sikwu.api.service.photos import PhotoService
+
+    np.savez(folder / LAYOUT, **{**load_layout().weights, "sharpness": 0.5})
+    write_manifest(folder)
+    photo = (SHIPPED.parents[1] / "api" / "sample.jpg").read_bytes()
+    own, shipped = (PhotoService(one).look(photo, {})["reading"]["confidence"] for one in (folder, SHIPPED))
+    assert own < shipped

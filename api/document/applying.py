@@ -53,7 +53,11 @@ def apply(
     tidy(before, state := draft.state)
     if state == before.state:
         return Applied(document)
-    undo = _with_step(document, state, Step(name=known.name, patch=[], topic=known.topic(fields)))
+    topic = known.topic(fields)
+    corrects = topic == "entry" and ("entry" in before.hand or fields.get("entry") is not None)
+    undo = _with_step(
+        document, state, Step(name="correction" if corrects else known.name, patch=[], topic=topic)
+    )
     if known.name == "migrate":  # it happens once, so to undo it would lose the game
         undo = []
     made = {blob: text for blob, text in draft.blobs.items() if blob not in (blobs or {})}

@@ -67,6 +67,15 @@ class Replay:
                 break
         return winners
 
+    def sharing(self, place: int) -> range:
+        """The entries that won on one discard with this one, and itself."""
+        entries, first, end = self.game["entries"], place, place + 1
+        while first and entries[first].get("joins"):
+            first -= 1
+        while end < len(entries) and entries[end].get("joins"):
+            end += 1
+        return range(first, end)
+
     def fault(self) -> str | None:
         """Why these entries cannot follow one another, as after one was changed or deleted."""
         entries = self.game["entries"]
@@ -89,6 +98,10 @@ class Replay:
 def discarder(entry: Entry) -> int | None:
     source = entry.get("facts", {}).get("source")
     return source if entry["kind"] == "win" and isinstance(source, int) else None
+
+
+def amounts(entry: Entry) -> dict[int, Decimal]:
+    return dict(enumerate(map(Decimal, entry["changes"])))
 
 
 def written(changes: Mapping[int, Decimal]) -> list[str]:

@@ -76,6 +76,12 @@ def outcome(scene: Scene) -> Outcome:
     return found
 
 
+def is_unrecorded(scene: Scene, found: Outcome) -> bool:
+    """Whether money may hang on what is open: a win, a hand that an answer may make one, or a correction."""
+    may_win = found.score and found.score.patterns and found.score.questions
+    return bool(scene.state["aside"] or found.total is not None or may_win)
+
+
 def offered_events(scene: Scene) -> dict[str, str]:
     """An event has a button, and counts, only while it is listed here."""
     house, facts = scene.house, scene.hand["facts"]

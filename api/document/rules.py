@@ -3,12 +3,19 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import cast
+from typing import Literal, cast
 
 from sikwu.api.document.format import Json, Settings, SystemId, blob_id
 from sikwu.scoring import HouseRules, house_rules
 from sikwu.scoring.core.result import as_number
 from sikwu.scoring.systems.house import with_folded_keys
+
+Part = Literal["stakes", "house"]
+STAKES = ("stake", "payment_table", "discarder_pays", "min_fan", "limit", "amounts")
+
+
+def part_of(stated: Json, part: Part) -> Json:
+    return {key: value for key, value in stated.items() if (key in STAKES) == (part == "stakes")}
 
 
 def house_of(system: str, stated: Json) -> HouseRules:
@@ -77,6 +84,18 @@ class Rules:
     @cached_property
     def house(self) -> HouseRules:
         return house_of(self.system, self.stated)
+
+    def restored(self, part: Part) -> Json:
+        """The player's own rules, with one part as usual or as the host has it, and the other as it is."""
+        own, usual = self.own(self.system), self.hosts if self.is_hosts_system else {}
+        kept = part_of(own, "house" if part == "stakes" else "stakes")
+        if not self.has_own(self.system):
+            return kept
+        mixed, answer = kept | part_of(usual, part), {key: kept[key] for key in kept.keys() & {"flowers"}}
+        if with_flowers_of(usual, answer) == mixed:
+            return answer
+        # With no rule of their own left, the host's would take over the other part too.
+        return mixed if mixed.keys() - {"flowers"} else mixed | {"stake": 1}
 
     @property
     def is_locked(self) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sikwu.api.document.format import Game, Hand, Json, State, SystemId
+from sikwu.api.document.format import Entry, Game, Hand, Json, State, SystemId
 from sikwu.api.document.game import NO_GAME, Replay, Seats
 from sikwu.api.document.refusal import RefusedError
 from sikwu.api.document.rules import Rules, house_of, with_flowers_of
@@ -49,6 +49,12 @@ class Scene:
         """The entry that the open hand corrects, or whose discard it shares."""
         hand = self.winners_hand
         return hand.get("entry", len(self.game["entries"]) - 1 if hand.get("joins") else None)
+
+    @property
+    def fellow_wins(self) -> list[Entry]:
+        """The other wins on the open hand's discard."""
+        places = () if self.beside is None else self.replay.sharing(self.beside)
+        return [self.game["entries"][place] for place in places if place != self.winners_hand.get("entry")]
 
     @cached_property
     def live_seats(self) -> Seats:

@@ -37,6 +37,18 @@ export const edit = (name, fields = {}, more = {}) => enqueue({ action: { do: na
  */
 export const step = (name, fields = {}, more = {}) => edit(name, fields, { ...more, replaces: true });
 
+/**
+ * Sends new tiles, and says so if they left a correction unsaved.
+ * @param {() => Promise<Reply | null>} act
+ */
+export async function withNewTiles(act) {
+  const before = state.view?.form;
+  const reply = await act();
+  if (before && before.entry !== null && reply?.view.form.entry === null) state.notice = { key: "leftCorrection", what: before.number };
+  redraw();
+  return reply;
+}
+
 /** @param {string} blob */
 export const showPastGame = (blob) => enqueue({ show: blob, needs: [blob], anyRevision: true });
 

@@ -97,7 +97,7 @@ function drawOrWait() {
 
 for (const id of ["take", "choose"]) element(id).addEventListener("change", (event) => takeFile(event, scorePhoto));
 element("take").addEventListener("click", (event) => tryCamera() && event.preventDefault());
-element("enter").addEventListener("click", enterTiles);
+element("enter").addEventListener("click", () => enterTiles());
 otherTabs.addEventListener("message", catchUp);
 document.addEventListener("visibilitychange", catchUp);
 

@@ -1,6 +1,6 @@
 // The one way in for a photo, whether it is to be scored or to teach the tile memory.
 
-import { edit, step } from "./actions.js";
+import { edit, step, withNewTiles } from "./actions.js";
 import { look } from "./backend.js";
 import { haveBlobs } from "./blobs.js";
 import { asBase64Jpeg } from "./pictures.js";
@@ -47,10 +47,11 @@ const purpose = () => `${state.view?.form.loser ?? null} ${state.view?.form.entr
 /**
  * @param {Blob} file
  * @param {Seen} [seen] its reading, if that is known already
+ * @param {number | null} [entry] the past hand that it shows, if it is not the next
  */
-export async function scorePhoto(file, seen) {
+export async function scorePhoto(file, seen, entry) {
   /** @type {typeof state.photo} */
-  const photo = (state.photo = { share: 0, problem: null, retry: () => scorePhoto(file, seen) });
+  const photo = (state.photo = { share: 0, problem: null, retry: () => scorePhoto(file, seen, entry) });
   const meant = purpose();
   openTab("score");
   try {
@@ -58,7 +59,7 @@ export async function scorePhoto(file, seen) {
     if (state.photo !== photo) return;
     const blob = newBlobId();
     haveBlobs(blobs);
-    const isTaken = meant === purpose() && (await step("photo", { reading, crops, blob }, { blobs, anyRevision: true }));
+    const isTaken = meant === purpose() && (await withNewTiles(() => step("photo", { reading, crops, blob, entry }, { blobs, anyRevision: true })));
     if (state.photo === photo) state.photo = null;
     redraw();
     // The total is shown first. The picture only helps to check it, so it may be left out if storage is full.

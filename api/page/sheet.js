@@ -28,6 +28,10 @@ export const closeIfDone = async (sent) => (await sent) && closeSheet();
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
 dialog.addEventListener("close", () => !dialog.open && state.sheet && closeSheet());
 
+// A sheet adds one step to the history, for Back to take. If the sheet has closed since, Back goes on past it.
+history.scrollRestoration = "manual";
+addEventListener("popstate", () => history.state?.isSheet || (state.sheet ? closeSheet() : history.back()));
+
 /**
  * @param {View | null} view
  * @param {() => Child} alerts
@@ -42,6 +46,7 @@ export function drawSheet(view, alerts) {
   const done = button("done", closeSheet, { class: sheet.isForm ? null : "primary" }, t(sheet.isForm ? "cancel" : "done"));
   patch(dialog, h("div", { class: "stack", "data-part": opened },
     h("div", { class: "spread", "data-part": "title" }, h("h2", { id: "sheet-title" }, sheet.title), done), sheet.body, h("div", { class: "alerts", "data-part": "alerts" }, alerts())));
+  if (!history.state?.isSheet) history.pushState({ isSheet: true }, "");
   if (!dialog.open) dialog.showModal();
   else if (!dialog.contains(document.activeElement)) dialog.querySelector("button")?.focus();
 }

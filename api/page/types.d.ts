@@ -48,6 +48,8 @@ export interface Form {
   loser: number | null;
   entry: number | null;
   joins: boolean;
+  number: number;
+  fellow_winners: number[];
   facts: {
     winner?: number;
     source?: Who;
@@ -87,6 +89,7 @@ export interface Result {
   is_waiting: boolean;
   is_settled: boolean;
   seal: string;
+  keeps_amounts: boolean;
   message: Names | null;
   needs: string[];
   problems: Problem[];
@@ -110,6 +113,7 @@ export interface Entry {
   total?: number | null;
   unit?: string;
   hand?: string | null;
+  penalty?: number;
 }
 export interface Game {
   started: string;
@@ -141,7 +145,8 @@ export interface Rules {
   system: string;
   systems: { id: string; name: Names }[];
   is_locked: boolean;
-  has_own: boolean;
+  restorable: string[];
+  stake_options: string[];
   host: { applies: boolean; is_held_by_game: boolean; differences: Difference[] } | null;
   options: Option[];
   values: { id: string; name: Names; own: number | string | null; usual: number | string }[];
@@ -155,6 +160,7 @@ export interface View {
   redo: string | null;
   language: string | null;
   is_open: boolean;
+  is_unrecorded: boolean;
   hand: Hand;
   form: Form;
   result: Result;
@@ -205,5 +211,5 @@ export interface State {
   drafts: Map<string, string>;
   problems: Map<string, Problem>;
   failure: Problem | null;
-  notice: { key: string; what?: string | null } | null;
+  notice: { key: string; what?: string | number | null } | null;
 }

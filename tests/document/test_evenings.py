@@ -87,10 +87,10 @@ def offered(page, random):
         "go_back": {},
         "start": {"names": [*"ABCD"]},
         "rename": {"names": [f"{pick('PQ')}{one}" for one in range(people)]},
-        "end": {},
+        "end": {"drops_hand": random.random() < 0.7},
         "play_on": {},
         "record": {},
-        "draw": {},
+        "draw": {"drops_hand": random.random() < 0.7},
         "false_win": {"person": person, "amount": pick(TEXTS)},
         "adjust": {"amounts": ["1.5", "-1.5"] + [""] * (people - 2), "entry": pick([None, entry])},
         "change_seats": {"seated": pick([seated, [f"New {people}", *seated[1:]]])},
@@ -107,7 +107,7 @@ def offered(page, random):
             "text": pick([*TEXTS, "limit"]),
         },
         "set_amount": {"system": system, "fan": 5, "text": pick(TEXTS)},
-        "reset_rules": {"system": system},
+        "reset_rules": {"system": system, "part": pick([None, "stakes", "house"])},
         "learn": {"examples": [{"crop": f"blob-{random.randrange(9):016}", "tile": "1f"}]},
         "forget": {},
         "reopen_game": past and {"blob": past["blob"]},
@@ -191,7 +191,13 @@ class Evening(RuleBasedStateMachine):
         if name in ("record", "draw", "false_win") and not before["aside"]:
             assert hand == new_hand()
         had, has = (Counter(tile["code"] for tile in one["tiles"]) for one in (old, hand))
-        if had and (name == "new_hand" or (name == "photo" and (had - has).total() > 2)):
+        if name in ("new_hand", "photo"):
+            assert "entry" not in hand
+        if (
+            had
+            and "entry" not in old
+            and (name == "new_hand" or (name == "photo" and (had - has).total() > 2))
+        ):
             assert hand["facts"].keys() <= ({"source"} if hand.get("joins") else set())
 
     def check_amounts(self, shown):
@@ -218,6 +224,19 @@ class Evening(RuleBasedStateMachine):
         self.act(random.choice(["record"] * 5 + ["draw", "use_loser"]), {})
         if random.random() < 0.3:
             self.act("another_winner", {})
+
+    @rule(random=st.randoms(use_true_random=True))
+    def revisit_a_hand(self, random):
+        """Saved unchanged, a hand that is still worth the same keeps its amounts."""
+        if not (entries := (self.page.view["game"] or {}).get("entries")):
+            return
+        self.act("correct", {"entry": (place := random.randrange(len(entries)))})
+        if self.page.view["form"]["entry"] == place and self.page.total == entries[place].get("total"):
+            self.act("record", {})
+            assert self.page.view["game"]["entries"][place]["changes"] == entries[place]["changes"]
+        self.act("delete", {"entry": place})
+        if random.random() < 0.7:
+            self.act("undo", {})
 
     @rule(way=st.sampled_from(["undo", "redo"]))
     def go_back_or_on(self, way):
@@ -287,7 +306,5 @@ def test_random_evenings(new_page, system, host):
     run_state_machine_as_test(
         lambda: Evening(new_page(host and house_rules(host)), system, done), settings=steps
     )
-    assert (
-        min(done[what] for what in ("with tiles", "without tiles", "rescored", "undo", "correct", "delete"))
-        > 0
-    )
+    wanted = ("with tiles", "without tiles", "rescored", "undo", "correct", "delete")
+    assert [what for what in wanted if not done[what]] == []

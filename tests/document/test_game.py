@@ -58,11 +58,12 @@ def test_a_classical_hand_with_no_tiles_waits_for_sound_points(game):
 
 def test_several_winners_and_what_may_then_be_changed(game):
     assert game.win(1, 3, 3).refusal("another_winner") == "gone"
-    game.option("multiple_winners", True).do("another_winner").facts(winner=1, total="4")
-    assert game.refusal("record") == "same_discard"
-    game.facts(winner=0).do("record")
+    game.option("multiple_winners", True).do("another_winner")
+    assert game.view["form"]["fellow_winners"] == [1]
+    assert game.refusal("set_fact", fact="winner", value=1) == "same_discard"
+    game.facts(winner=0, total="4").do("record")
     assert (game.balances, dealer(game), game.view["game"]["hands"]) == ([16, 8, 0, -24], 0, 1)
-    assert game.do("correct", entry=0).facts(source="wall").refusal("record") == "same_discard"
+    assert game.do("correct", entry=0).refusal("set_fact", fact="source", value="wall") == "same_discard"
     assert (game.do("delete", entry=0).balances, game.view["game"]["hands"]) == ([16, 0, 0, -16], 1)
 
 

@@ -75,6 +75,45 @@ def test_a_past_hand_is_corrected_or_deleted_while_another_is_open(game):
     game.balances_are("+8", "-8", "+16", "-16")
 
 
+def test_a_correction_is_plain_to_see_and_takes_no_new_photo(game):
+    game.act(*won(1, 0, 3))
+    game.tap("entry-0", "correct", "fan-5", "record", "undo")
+    expect(game.part("notice")).to_contain_text("saving a correction")
+    expect(game.part("past-hand")).to_contain_text("Correcting hand 1")
+    game.tap("tab-score")
+    expect(game["record"]).to_have_text("Replace hand 1")
+    game.photograph(HALF_FLUSH)
+    expect(game.part("notice")).to_contain_text("Hand 1 stays")
+    game.tap("winner-2", "source-3", "tab-game", "end", "to-unrecorded", "record", "false-win", "offender-2")
+    game["penalty"].fill("50")
+    game.tap("save", "entry-2", "correct", "offender-1", "save")
+    game.balances_are("+42", "-142", "+74", "+26")
+
+
+def test_ending_asks_about_a_correction_and_then_the_hand_behind_it(game):
+    game.act(*won(1, 0, 3), *won(2, 3, 4)[:-1], ("correct", {"entry": 0}))
+    game.tap("end", "drop-hand")
+    expect(game.page.locator("dialog")).to_contain_text("4 fan")
+    game.tap("drop-hand")
+    expect(game.part("table")).to_contain_text("Game over")
+
+
+def test_back_closes_a_sheet_and_otherwise_leaves(game):
+    game.tap("adjust")
+    game.page.evaluate("history.back()")
+    expect(game.page.locator("dialog")).to_be_hidden()
+    game.tap("rename", "done")
+    game.page.evaluate("history.back()")
+    game.page.wait_for_url("about:blank")
+
+
+def test_five_balances_each_keep_to_one_line(game):
+    game.page.set_viewport_size({"width": 390, "height": 740})
+    game.act(("change_seats", {"seated": [1, 2, 3, "Eve"]}), ("false_win", {"person": 1, "amount": "3840.5"}))
+    heights = game.page.locator(".balance").evaluate_all("(all) => all.map((one) => one.offsetHeight)")
+    assert heights == heights[:1] * 5
+
+
 def double_tap(phone, key):
     """The second tap comes once the first is done, on whatever is then under the finger."""
     phone[key].scroll_into_view_if_needed()

@@ -22,10 +22,10 @@ def set_fact(scene: Scene, fact: _Answered, value: Any = None) -> None:
     facts: Any = _facts(scene)
     if value is not None and not fits(Facts)({fact: value}):
         raise InputError("bad_action", f"That is no value for {fact}.")
-    if fact == "source" and scene.hand.get("joins"):
-        raise RefusedError("same_discard", field="source")
-    if fact == "winner" and scene.hand.get("joins") and value == facts.get("source"):
-        raise RefusedError("same_discard", field="winner")
+    if (fellows := [one["who"] for one in scene.fellow_wins]) and fact in ("winner", "source"):
+        is_new = "entry" not in scene.hand  # its discarder is that of the win before
+        if value in (*fellows, "wall") or (is_new and (fact == "source" or value == facts.get("source"))):
+            raise RefusedError("same_discard", field=fact)
     facts.pop(fact, None)
     if value is not None:
         facts[fact] = value

@@ -1,24 +1,21 @@
 """Actions on the game and its entries."""
 
-from collections.abc import Mapping
 from decimal import Decimal
 from typing import Annotated, Any
 
-from sikwu.api.document import laying
 from sikwu.api.document.actions.registry import action
 from sikwu.api.document.actions.storage import shelve_game
-from sikwu.api.document.format import Entry, Facts, Four, Game, Hand, Person, Place, Typed, new_hand
+from sikwu.api.document.correcting import kept_amounts, kong_changes, move_discard, penalty_paid, reopened
+from sikwu.api.document.format import Entry, Four, Game, Hand, Person, Place, Typed, new_hand
 from sikwu.api.document.game import HANDS, Replay, discarder, written
-from sikwu.api.document.outcome import kongs_text, net_changes, outcome
+from sikwu.api.document.outcome import is_unrecorded, net_changes, outcome
 from sikwu.api.document.refusal import RefusedError, typed_number
 from sikwu.api.document.rules import Rules
 from sikwu.api.document.scene import Scene
 from sikwu.api.document.tidying import close_all, close_hand
 from sikwu.scoring import InputError
-from sikwu.scoring.core.facts import parse_kongs
 from sikwu.scoring.core.result import as_number
 from sikwu.scoring.game.ledger import LONGEST_NAME, MOST_PEOPLE, MOST_RESULTS, folded_name, paid_to_each
-from sikwu.scoring.game.payments import kong_payments
 
 _MOST_MONEY = 10**12
 _NOTHING = Decimal("0.000000")  # its places are those that an amount may have
@@ -49,9 +46,9 @@ def rename(scene: Scene, names: Names) -> None:
 
 
 @action()
-def end(scene: Scene) -> None:
+def end(scene: Scene, drops_hand: bool = False) -> None:
+    _drop_unrecorded(scene, drops_hand)
     scene.game["ended"] = True
-    close_all(scene.state)
 
 
 @action()
@@ -69,7 +66,7 @@ def record(scene: Scene, shown: Typed | None = None) -> None:
         raise RefusedError("amounts_changed")
     entry: Entry = {
         "kind": "win",
-        "changes": written(net_changes(found.payments, scene.seats)),
+        "changes": written(kept_amounts(scene, found) or net_changes(found.payments, scene.seats)),
         "who": hand["facts"]["winner"],
         "total": found.total,
         "facts": hand["facts"],
@@ -78,22 +75,28 @@ def record(scene: Scene, shown: Typed | None = None) -> None:
         entry["hand"] = found.score.hand
     if hand.get("joins"):
         entry["joins"] = True
+    for fellow in scene.fellow_wins:
+        if (source := discarder(entry)) is not None and source != discarder(fellow):
+            move_discard(fellow, source)
     _end_hand(scene, entry)
 
 
 @action("entry")
-def draw(scene: Scene) -> None:
-    _end_unwon(scene, {"kind": "draw", "changes": []}, {})
+def draw(scene: Scene, drops_hand: bool = False) -> None:
+    if not scene.state["aside"] and not drops_hand and is_unrecorded(scene, outcome(scene)):
+        raise RefusedError("unrecorded")
+    _end_unwon(scene, {"kind": "draw", "changes": []})
 
 
 @action("entry")
-def false_win(scene: Scene, person: Person, amount: Typed) -> None:
-    """The offender pays `amount` to each of the others."""
+def false_win(scene: Scene, person: Person, amount: Typed, entry: Place | None = None) -> None:
+    """The offender pays `amount` to each of the others. With `entry`, it replaces that hand."""
+    if entry is not None:
+        correct(scene, entry)
     if person not in scene.seats.people:
         raise RefusedError("gone")
     penalty = typed_number(amount, _NOTHING, _MOST_MONEY, "penalty")
-    changes = paid_to_each(person, scene.seats.people, penalty)
-    _end_unwon(scene, {"kind": "false_win", "changes": [], "who": person}, changes)
+    _end_unwon(scene, {"kind": "false_win", "changes": [], "who": person}, penalty)
 
 
 @action()
@@ -139,14 +142,7 @@ def correct(scene: Scene, entry: Place) -> None:
     past = _entry(scene, entry)
     if past["kind"] not in HANDS:
         raise RefusedError("gone")
-    facts: Facts = {**past.get("facts", {})}
-    hand: Hand = {**new_hand(facts), "entry": entry, "joins": past.get("joins", False)}
-    laying.lay_notation(hand, past.get("hand", ""))
-    if past["kind"] == "win":
-        facts["winner"] = past["who"]
-        facts["total"] = str(past.get("total", ""))
-    hand["facts"] = facts
-    _open(scene, hand)
+    _open(scene, reopened(past, entry))
 
 
 @action("hand")
@@ -191,17 +187,28 @@ def _open(scene: Scene, hand: Hand) -> None:
     scene.state["aside"], scene.state["hand"] = [scene.hand], hand
 
 
-def _end_unwon(scene: Scene, entry: Entry, changes: Mapping[int, Decimal]) -> None:
+def _drop_unrecorded(scene: Scene, is_meant: bool) -> None:
+    if is_unrecorded(scene, outcome(scene)):
+        if not is_meant:
+            raise RefusedError("unrecorded")
+        scene.state["aside"], scene.state["hand"] = [], new_hand()
+
+
+def _end_unwon(scene: Scene, entry: Entry, penalty: Decimal = _NOTHING) -> None:
     """The kongs that were noted are paid even so."""
     if "loser" in scene.hand or not scene.in_game or ("entry" not in scene.hand and scene.hand.get("joins")):
         raise RefusedError("other_hand_open")
-    total = dict(changes)
+    total = dict(paid_to_each(entry["who"], scene.seats.people, penalty)) if "who" in entry else {}
     if kongs := scene.takes("kongs") and scene.hand["facts"].get("kongs"):
-        paid = kong_payments(parse_kongs(kongs_text(kongs, scene.seats)), scene.house.options["stake"])
-        for person, change in net_changes(paid, scene.seats).items():
+        for person, change in kong_changes(kongs, scene.seats, scene.house).items():
             total[person] = total.get(person, 0) + change
         entry["facts"] = {"kongs": kongs}
     entry["changes"] = written(total)
+    if "entry" in scene.hand:
+        past = scene.game["entries"][scene.hand["entry"]]
+        is_same = all(past.get(part) == entry.get(part) for part in ("kind", "who", "facts"))
+        if is_same and ("who" not in past or penalty == penalty_paid(past, scene.seats)):
+            entry["changes"] = past["changes"]
     _end_hand(scene, entry)
 
 

@@ -10,6 +10,7 @@ from sikwu.api.document.actions.storage import remember
 from sikwu.api.document.format import FACE_DOWN, BlobId, Code, Earlier, Facts, Hand, HeldTile, Photo, Place
 from sikwu.api.document.refusal import RefusedError
 from sikwu.api.document.scene import Scene
+from sikwu.api.document.tidying import close_all
 from sikwu.scoring import InputError
 from sikwu.scoring.core.hand import MOST_TILES
 from sikwu.scoring.core.tiles import CHOW_STARTS, TILE_BY_CODE, TILES
@@ -19,9 +20,17 @@ _MOST_IN_PHOTO = 3 * MOST_TILES
 
 
 @action("hand")
-def new_hand(scene: Scene) -> None:
+def new_hand(scene: Scene, entry: Place | None = None) -> None:
+    """New tiles are a past hand's only if they name its `entry`. Any others leave its correction unsaved."""
+    if entry != scene.hand.get("entry"):
+        if entry is not None:
+            raise RefusedError("gone")
+        close_all(scene.state)
+    _clear(scene.hand)
+
+
+def _clear(hand: Hand) -> None:
     """Facts that were given before any tiles or total are the new hand's."""
-    hand = scene.hand
     if hand["tiles"]:
         codes = [tile["code"] for tile in hand["tiles"]]
         hand["earlier"] = {"codes": codes, "doubted": _was_doubted(hand), "facts": hand["facts"]}
@@ -32,9 +41,13 @@ def new_hand(scene: Scene) -> None:
 
 @action("hand")
 def photo(
-    scene: Scene, reading: laying.Reading, crops: list[BlobId | None], blob: BlobId | None = None
+    scene: Scene,
+    reading: laying.Reading,
+    crops: list[BlobId | None],
+    blob: BlobId | None = None,
+    entry: Place | None = None,
 ) -> None:
-    new_hand(scene)
+    new_hand(scene, entry)
     hand = scene.hand
     try:
         laying.lay_reading(hand, reading, crops, blob)
@@ -184,7 +197,7 @@ def _remove(scene: Scene, gone: list[HeldTile]) -> None:
     _check(hand, gone)
     tiles.remove(hand, [one["id"] for one in gone])
     if not hand["tiles"]:
-        new_hand(scene)
+        _clear(hand)
         hand["facts"] = _lasting(hand)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from sikwu.api.document.actions.registry import action
 from sikwu.api.document.format import Json, Language, SystemId, Typed
 from sikwu.api.document.refusal import RefusedError, typed_number
-from sikwu.api.document.rules import Rules, house_of
+from sikwu.api.document.rules import Part, Rules, house_of
 from sikwu.api.document.scene import Scene
 from sikwu.scoring import InputError
 from sikwu.scoring.core.notation import tidy
@@ -78,8 +78,16 @@ def set_amount(scene: Scene, system: SystemId, fan: Annotated[int, range(100)], 
 
 
 @action()
-def reset_rules(scene: Scene, system: SystemId) -> None:
-    scene.state["settings"]["house"].pop(system, None)
+def reset_rules(scene: Scene, system: SystemId, part: Part | None = None) -> None:
+    settings = scene.state["settings"]
+    if part and (stated := Rules(settings, scene.host, system).restored(part)):
+        try:
+            house_of(system, stated)
+        except InputError as error:
+            raise RefusedError("not_allowed") from error
+        settings["house"][system] = stated
+    else:
+        settings["house"].pop(system, None)
 
 
 def _change(scene: Scene, system: SystemId, path: list[str], value: object, field: str) -> None:

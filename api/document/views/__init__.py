@@ -1,7 +1,7 @@
 """What to show for a document. The page adds only words and pixels."""
 
 from sikwu.api.document.format import Document, Json
-from sikwu.api.document.outcome import outcome
+from sikwu.api.document.outcome import is_unrecorded, outcome
 from sikwu.api.document.scene import Scene
 from sikwu.api.document.views.game import game_view
 from sikwu.api.document.views.hand import hand_view
@@ -45,6 +45,7 @@ def state_view(scene: Scene) -> Json:
     return {
         "language": state["settings"]["language"],
         "is_open": bool(hand["tiles"] or hand["facts"] or hand["photo"] or state["aside"]),
+        "is_unrecorded": is_unrecorded(scene, found),
         "hand": hand_view(scene, found),
         "form": form_view(scene, found),
         "result": result_view(scene, found),

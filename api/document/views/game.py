@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from sikwu.api.document.correcting import penalty_paid
 from sikwu.api.document.format import Entry, Json
 from sikwu.api.document.game import Replay, Seats, discarder
 from sikwu.api.document.views.rules import names
@@ -61,4 +62,6 @@ def _row(entry: Entry, seats: Seats, system: str) -> Json:
             "hand": entry.get("hand"),
             "joins": entry.get("joins", False),
         }
+    elif entry["kind"] == "false_win":
+        row["penalty"] = penalty_paid(entry, seats)
     return row

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from sikwu.api.document import tiles
+from sikwu.api.document.correcting import kept_amounts
 from sikwu.api.document.format import FACE_DOWN, Json
 from sikwu.api.document.outcome import Outcome, allows_liable, offered_events, unfed_kongs
 from sikwu.api.document.scene import Scene
@@ -49,7 +50,10 @@ def result_view(scene: Scene, found: Outcome) -> Json:
         "changes": [{"who": people.get(who, who), **rest} for who, rest in _changes(found.payments).items()],
         "flower_win": flower_win if scene.house.options.get(flower_win or "") is False else None,
     }
-    return result | _score(score)
+    if kept := kept_amounts(scene, found):
+        paid = sorted(filter(kept.get, kept), key=lambda who: -kept[who])
+        result |= {"payments": [], "changes": [{"who": who, "amount": kept[who], "count": 1} for who in paid]}
+    return result | _score(score) | {"keeps_amounts": bool(kept)}
 
 
 def form_view(scene: Scene, found: Outcome) -> Json:
@@ -70,6 +74,8 @@ def form_view(scene: Scene, found: Outcome) -> Json:
         "loser": hand.get("loser"),
         "entry": scene.winners_hand.get("entry"),
         "joins": scene.winners_hand.get("joins", False),
+        "number": seats.number,
+        "fellow_winners": [entry["who"] for entry in scene.fellow_wins],
         "facts": facts,
         "takes": sorted(house.system.facts),
         "flowers": house.options.get("flowers"),

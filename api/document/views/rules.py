@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import cast
+from typing import cast, get_args
 
 from sikwu.api.document.format import Json, SystemId
-from sikwu.api.document.rules import Rules, house_of, with_flowers_of
+from sikwu.api.document.rules import STAKES, Part, Rules, house_of, with_flowers_of
 from sikwu.api.document.scene import Scene
 from sikwu.scoring import HouseRules, house_rules, prices
 from sikwu.scoring.core.names import Text
@@ -28,7 +28,8 @@ def rules_view(scene: Scene) -> Json:
         "system": rules.system,
         "systems": [{"id": system.id, "name": names(system.name)} for system in SYSTEMS],
         "is_locked": rules.is_locked,
-        "has_own": bool(rules.own(rules.system)),
+        "restorable": [part for part in get_args(Part) if rules.restored(part) != rules.own(rules.system)],
+        "stake_options": STAKES,
         "host": rules.host and _host(rules, rules.host),
         **_described(rules.house),
     }

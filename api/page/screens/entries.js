@@ -7,7 +7,7 @@ import { closeIfDone, openSheet } from "../sheet.js";
 import { openTab, redraw, state } from "../state.js";
 import { strip } from "../tiles.js";
 import { codesIn, t, worth } from "../words.js";
-import { changesLine, nameOf } from "./people.js";
+import { changesLine } from "./people.js";
 
 /** @import { Entry, Game, Who } from "../types.js" */
 
@@ -18,7 +18,7 @@ const NEWCOMER = -1;
 const isHand = ({ kind }) => kind !== "adjustment" && kind !== "seats";
 
 /** @type {(game: Game, entry: Entry) => string} */
-function described({ players }, { kind, who, source, liable, seated }) {
+export function described({ players }, { kind, who, source, liable, seated }) {
   const name = (/** @type {number | null} */ person) => players[person ?? 0].name;
   if (kind === "seats") return `${t("kind.seats")}: ${seated.map(name).join(t("comma"))}`;
   if (kind !== "win") return t(`kind.${kind}`) + (who === null ? "" : `: ${name(who)}`);
@@ -48,13 +48,15 @@ function entrySheet(place) {
     const entry = game?.entries[place];
     if (!game || !entry) return null;
     const correct = async () => (await step("correct", { entry: place })) && openTab("score");
+    const isFalse = entry.kind === "false_win";
     return {
       title: [numbered(entry), described(game, entry)],
       body: [
         entry.total != null && h("p", {}, h("b", {}, worth(entry.total, entry.unit)), ` · ${t("dealerWas", game.players[entry.seated[0]].name)}`),
         entry.hand && h("div", { class: "sheet-hand" }, entry.hand.split(" ").map((part) => strip(codesIn(part)))),
         changesLine(game, entry.changes),
-        row(isHand(entry) && button("correct", correct, {}, t("correct")),
+        row(isHand(entry) && button("correct", isFalse ? () => falseWinSheet(place) : correct, {}, t("correct")),
+          isFalse && button("not-false", correct, {}, t("wasNotFalse")),
           entry.kind !== "seats" && button("amounts", () => adjustSheet(place), {}, t("changeAmounts")),
           button("delete", () => closeIfDone(step("delete", { entry: place })), {}, t("delete"))),
         message("entry"),
@@ -81,27 +83,32 @@ export function adjustSheet(entry) {
       title: t(entry === null ? "adjust" : "changeAmounts"),
       isForm: true,
       body: form("amounts", () => closeIfDone(step("adjust", { amounts: texts(), entry })),
-        hint(t("adjustHint")), game.players.map(amount), message("amounts"), submit("save", t("record"))),
+        hint(t("adjustHint")), game.players.map(amount), message("amounts"), submit("save", t(entry === null ? "record" : "saveChange"))),
     };
   });
 }
 
-export function falseWinSheet() {
-  /** @type {Who | null} */
-  let person = null;
-  openSheet(({ game, form: facts }) => {
+/** @param {number} [place] of the entry to correct, if it is not open */
+export function falseWinSheet(place) {
+  /** @type {Who | null | undefined} */
+  let chosen;
+  openSheet(({ game, form: facts, is_unrecorded }) => {
     if (!game) return null;
-    const options = facts.players.map((player) => ({ value: player.person, label: nameOf(facts, player.person) }));
+    const past = game.entries.at(place ?? facts.entry ?? Infinity);
+    const [offender, penalty] = past?.kind === "false_win" ? [past.who, past.penalty] : [null, game.penalty];
+    const person = chosen === undefined ? offender : chosen;
+    const options = game.players.map(({ name }, value) => ({ value, label: name })).filter(({ value }) => (past ?? game).seated.includes(value));
     const record = async () => {
       if (person === null) return (state.problems.set("offender", { code: "no_offender" }), redraw());
-      if (await step("false_win", { person, amount: typed("penalty", game.penalty) })) openTab("game");
+      if (await step("false_win", { person, amount: typed("penalty", penalty), entry: place })) openTab("game");
     };
     return {
-      title: t("kind.false_win"),
+      title: [t("kind.false_win"), past && ` · ${t("correcting", past.number)}`],
       isForm: true,
       body: form("false-win", record,
-        choices("offender", t("ask.offender"), options, person, (value) => ((person = value), state.problems.delete("offender"), redraw()), { look: "even" }),
-        field(t("penalty"), input("penalty", game.penalty, {}, NUMBER)), submit("save", t("record"))),
+        choices("offender", t("ask.offender"), options, person, (value) => ((chosen = value), state.problems.delete("offender"), redraw()), { look: "even" }),
+        field(t("penalty"), input("penalty", penalty, {}, NUMBER)), !past && is_unrecorded && h("p", { class: "verdict" }, t("dropsHand")),
+        submit("save", past ? t("saveCorrection", past.number) : t("record"))),
     };
   });
 }

@@ -32,8 +32,9 @@ const factRow = ({ form, result }, fact, title, options, look) =>
 
 /** @param {View} view */
 function winnerRow(view) {
-  const { players, in_game, joins, facts } = view.form;
-  const options = players.filter(({ person }) => !joins || person !== facts.source).map(({ person, wind, name }) =>
+  const { players, in_game, joins, entry, facts, fellow_winners } = view.form;
+  const barred = [...fellow_winners, joins && entry === null && facts.source];
+  const options = players.filter(({ person }) => !barred.includes(person)).map(({ person, wind, name }) =>
     ({ value: person, label: name ?? t(wind), note: in_game ? undefined : noted(view, "seat", wind) }));
   return factRow(view, "winner", t(in_game ? "ask.winner" : "ask.seat"), options, "even");
 }
@@ -41,7 +42,11 @@ function winnerRow(view) {
 /** @param {View} view */
 function sourceRow(view) {
   const { form } = view;
-  if (form.joins) return hint(t("sameDiscard", nameOf(form, form.facts.source ?? "discarder")));
+  if (form.joins && form.entry === null) return hint(t("sameDiscard", nameOf(form, form.facts.source ?? "discarder")));
+  if (form.fellow_winners.length) {
+    const others = people(form, form.facts.winner).filter(({ value }) => !form.fellow_winners.includes(Number(value)));
+    return [factRow(view, "source", t("ask.discarder"), others, "even"), hint(t("sharedDiscard", form.fellow_winners.map((who) => nameOf(form, who)).join(t("comma"))))];
+  }
   const drawn = { value: "wall", label: t("selfDraw"), note: noted(view, "self_draw", true) };
   if (!form.in_game) return factRow(view, "source", t("ask.self_draw"), [drawn, { value: "discard", label: t("onDiscard"), note: noted(view, "self_draw", false) }], "even");
   // The winner's own place becomes the self-draw, so that each name stays under the same name above.
@@ -176,15 +181,16 @@ export function losersCard(view) {
 /**
  * A hand with no tiles: who won, from whom, and how much.
  * @param {View} view
+ * @param {string | false} [heading]
  */
-export function quickCard(view) {
+export function quickCard(view, heading) {
   const { form, result } = view;
   const title = t(`ask.total.${result.unit}`);
   const totals = form.totals.map((total) => ({ value: String(total), label: String(total) }));
   const typedTotal = input("total", form.facts.total, { live: true, save: (text) => edit("type_total", { text }) }, WHOLE);
   const isSet = "liable" in form.facts || "events" in form.facts;
   const rare = [eventsRow(view), liableRow(view)];
-  return card("quick", null,
+  return card("quick", heading,
     winnerRow(view),
     !form.takes.includes("losers") && sourceRow(view),
     totals.length > 0 && choices("fan", title, totals, form.facts.total, (value) => edit("set_fact", { fact: "total", value }), { asked: result.needs.includes("total"), look: "numbers" }),

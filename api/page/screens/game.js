@@ -6,11 +6,11 @@ import { field, form, input, submit, typed } from "../fields.js";
 import { exportCsv } from "../files.js";
 import { closeIfDone, openSheet } from "../sheet.js";
 import { openTab } from "../state.js";
-import { date, local, number, signed, t } from "../words.js";
+import { date, local, number, signed, t, worth } from "../words.js";
 import { adjustSheet, falseWinSheet, historyList, renameSheet, seatsSheet } from "./entries.js";
 import { quickCard } from "./facts.js";
 import { hostNotice } from "./host.js";
-import { tableLine } from "./people.js";
+import { pastHandLine, tableLine } from "./people.js";
 import { line, resultBar } from "./result.js";
 
 /** @import { Game, PastGame, View } from "../types.js" */
@@ -93,13 +93,45 @@ function pastCard({ past }) {
   return past.length > 0 && card("past", t("pastGames"), h("ul", { class: "history", "data-testid": "past" }, past.map(listed).reverse()));
 }
 
+/**
+ * Asks first, if the action would drop a hand that is not recorded.
+ * @type {(view: View, action: "draw" | "end") => unknown}
+ */
+function unlessUnrecorded({ is_unrecorded }, action) {
+  const act = async () => (await step(action, { drops_hand: is_unrecorded })) && (is_unrecorded || action === "end") && openTab("game");
+  if (!is_unrecorded) return act();
+  // Another hand may wait behind a correction, and is asked about in its turn.
+  const leavePast = async () => {
+    const reply = await step("go_back");
+    if (reply) unlessUnrecorded(reply.view, action);
+  };
+  return openSheet(({ form: facts, result }) => ({
+    title: t("error.unrecorded"),
+    isForm: true,
+    body: [
+      h("p", {}, pastHandLine(facts) || (result.total !== null && worth(result.total, result.unit))),
+      row(button("to-unrecorded", () => openTab("score"), { class: "primary" }, t("toHand")), button("drop-hand", pastHandLine(facts) ? leavePast : act, {}, t(`dropFor.${action}`))),
+    ],
+  }));
+}
+
+/**
+ * Stands in for the next hand while a past one is open.
+ * @param {View} view
+ */
+function pastHandCard({ form: facts }) {
+  const past = pastHandLine(facts);
+  return past && h("section", { class: "card warning", "data-part": "past-hand", "data-testid": "past-hand" }, h("h2", {}, "✎ ", past), h("p", {}, t("notSaved")),
+    row(button("score-hand", () => openTab("score"), { class: "primary" }, t("toHand")), button("back", () => step("go_back"), {}, t("cancel"))));
+}
+
 /** @param {View} view */
 function nextHand(view) {
   const { hand, form: facts } = view;
-  if (hand.tiles.length || facts.loser !== null || facts.entry !== null || facts.joins) {
-    const isLive = facts.loser === null && facts.entry === null && !facts.joins;
+  if (pastHandLine(facts)) return null;
+  if (hand.tiles.length || facts.loser !== null) {
     return card("open", null, h("p", {}, t("handIsOpen")), row(button("score-hand", () => openTab("score"), { class: "primary" }, t("toHand")),
-      isLive && button("no-tiles", () => step("new_hand"), {}, t("withoutTiles"))));
+      facts.loser === null && button("no-tiles", () => step("new_hand"), {}, t("withoutTiles"))));
   }
   return h("div", { class: "quick", "data-part": "quick" }, quickCard(view), "total" in facts.facts && resultBar(view));
 }
@@ -115,15 +147,16 @@ export function gameScreen(view) {
   return [
     hostNotice(view),
     card("table", h("span", { "data-testid": "table" }, tableLine(game)), balances(game), another && row(another)),
+    pastHandCard(view),
     game.is_over
       ? card("over", t("settleUp"), transfers(game), row(button("new-game", newGame, { class: "primary" }, t("newGame")), button("play-on", () => step("play_on"), {}, t("playOn")), exports(game)))
       : nextHand(view),
     card("events", null, h("div", { class: "row even" },
-      !game.is_over && isLive && [button("draw", () => step("draw"), {}, t("recordDraw")), button("false-win", falseWinSheet, {}, t("kind.false_win"))],
+      !game.is_over && isLive && [button("draw", () => unlessUnrecorded(view, "draw"), {}, t("recordDraw")), button("false-win", () => falseWinSheet(), {}, t("kind.false_win"))],
       button("adjust", () => adjustSheet(null), {}, t("adjust")),
       !game.is_over && button("seats", seatsSheet, {}, t("changeSeats")),
       button("rename", renameSheet, {}, t("rename")),
-      !game.is_over && [exports(game), button("end", async () => (await step("end")) && scrollTo(0, 0), {}, t("endGame"))])),
+      !game.is_over && [exports(game), button("end", () => unlessUnrecorded(view, "end"), {}, t("endGame"))])),
     game.entries.length > 0 && card("history", t("history"), hint(t("historyHint")), historyList(game, true)),
     pastCard(view),
   ];

@@ -1,6 +1,6 @@
 // The sheets on which tiles are entered, changed or picked.
 
-import { edit } from "../actions.js";
+import { edit, withNewTiles } from "../actions.js";
 import { crop } from "../blobs.js";
 import { button, h, row } from "../dom.js";
 import { choices, message } from "../fields.js";
@@ -21,10 +21,11 @@ const keypad = (hasFlowers, onpick, properties = {}) =>
 /** @param {View} view */
 const hasFlowers = ({ form }) => form.takes.includes("flowers");
 
-export function enterTiles() {
+/** @param {number | null} [entry] the past hand that they are for, if not the next */
+export function enterTiles(entry) {
   state.photo = null;
   openTab("score");
-  edit("new_hand");
+  withNewTiles(() => edit("new_hand", { entry }));
   addTiles();
 }
 
@@ -51,6 +52,7 @@ export function addTiles() {
           button("take-back", () => edit("take_back"), { "aria-label": t("takeBack"), "data-repeats": true }, "⌫")),
         choices("shape", t(shape ? `tapFor.${shape}` : "tapFor.tile"), SHAPES.map((value) => ({ value, label: t(`shape.${value}`) })), shape,
           (value) => ((shape = value), redraw()), { look: "tight" }),
+        view.form.entry !== null && h("p", { class: "verdict" }, "✎ ", t("correcting", view.form.number)),
         message("keypad"),
         keypad(hasFlowers(view), add, { "data-repeats": !shape }),
       ],

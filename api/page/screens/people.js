@@ -11,6 +11,12 @@ export function nameOf(form, who) {
   return player ? (player.name ?? t(player.wind)) : t(`who.${who}`);
 }
 
+/**
+ * Names the past hand that the open one changes, if it does.
+ * @param {Form} form
+ */
+export const pastHandLine = ({ entry, joins, number }) => (entry !== null ? t("correcting", number) : joins && t("addingTo", number));
+
 /** @param {Game} game */
 export const tableLine = ({ round, players, seated, streak, is_over, hands }) =>
   is_over ? t("gameOver", hands) : [t("tableLine", t(round), players[seated[0]].name), streak > 0 && t("streak", streak)].filter(Boolean).join(" · ");

@@ -5,7 +5,7 @@ import { button, card, h, hint, row } from "../dom.js";
 import { openTab } from "../state.js";
 import { strip, tile } from "../tiles.js";
 import { explain, inPlayersWords, local, number, signed, t, worth } from "../words.js";
-import { change, nameOf } from "./people.js";
+import { change, nameOf, pastHandLine } from "./people.js";
 
 /** @import { Child, Pattern, Payment, View, Wait } from "../types.js" */
 
@@ -46,7 +46,7 @@ function recordButton({ form, result }) {
   const properties = { class: "primary record", disabled: !result.is_settled, "aria-disabled": isStale() || null };
   if (form.loser !== null) return button("use-loser", () => isStale() || step("use_loser"), properties, t("useScore"));
   const record = async () => !isStale() && (await step("record", { shown: result.seal })) && openTab("game");
-  return button("record", record, properties, t(form.entry === null ? "record" : "saveCorrection"));
+  return button("record", record, properties, t(form.entry === null ? "record" : "saveCorrection", form.number));
 }
 
 /** @param {View} view */
@@ -65,13 +65,16 @@ export function resultBar(view) {
   const notes = candidates.filter(Boolean);
   const changes = result.changes.map(({ who, amount, count }) => change(count > 1 ? t("who.each", count) : nameOf(form, who), amount));
   const waits = result.is_waiting && result.waits.length > 0 && strip(result.waits.map(({ code }) => code));
-  return h("section", { class: `card total wide ${result.wins || result.is_waiting || !why ? "" : "invalid"}`, "data-part": "total", "aria-busy": isStale() },
+  const past = pastHandLine(form);
+  return h("section", { class: `card total wide ${past ? "past" : ""} ${result.wins || result.is_waiting || !why ? "" : "invalid"}`, "data-part": "total", "aria-busy": isStale() },
+    past && h("p", { class: "verdict", "data-testid": "past-hand" }, "✎ ", past),
     h("div", { class: "headline" },
       result.total !== null && h("p", { class: "figure" }, result.may_rise && h("small", {}, t("atLeast")),
         h("strong", { "data-testid": "total" }, String(result.total)), h("small", {}, t(`unit.${result.unit}`, ""))),
       h("div", { class: "notes" }, notes.length ? notes : h("p", {}, result.patterns.map(({ name }) => local(name)).join(" · ")), waits),
       recordButton(view)),
     changes.length > 0 && h("p", { class: "changes", "data-testid": "changes" }, changes),
+    result.keeps_amounts && hint(t("keepsAmounts")),
     result.flower_win && button("flower-win", () => edit("set_option", { system: form.system, option: result.flower_win, value: true }), {}, t(`turnOn.${result.flower_win}`)));
 }
 

@@ -13,8 +13,6 @@ import { memoryCard } from "./memory.js";
 
 /** @import { Child, Option, Price, Properties, Rules, View } from "../types.js" */
 
-const STAKE_OPTIONS = ["stake", "payment_table", "discarder_pays", "min_fan", "limit"];
-
 /** @type {boolean | undefined} */
 let isPersistent;
 
@@ -38,6 +36,10 @@ function optionField(rules, { id, name, value, is_number, usual, choices: listed
   return toggle(id, local(name), Boolean(value), set, { disabled });
 }
 
+/** @type {(rules: Rules, part: string) => Child} */
+const restore = ({ system, restorable }, part) =>
+  restorable.includes(part) && row(button(`reset-${part}`, () => (leaveFields(), step("reset_rules", { system, part })), {}, t(`reset.${part}`)));
+
 /** @param {Rules} rules */
 function stakesCard(rules) {
   const { system, stakes, prices, options, is_locked: disabled } = rules;
@@ -58,25 +60,26 @@ function stakesCard(rules) {
   const headings = ["col.fan", "col.discarder", "col.selfDraw", "col.own"].map((key) => h("th", { scope: "col" }, t(key)));
   return card(`stakes ${system}`, t("stakes"),
     named.length > 0 && choices("named", t("namedStakes"), named, stakes.find(({ chosen }) => chosen)?.stake, setStake, { disabled, look: "even" }),
-    STAKE_OPTIONS.map((id) => options.filter((option) => option.id === id).map((option) => optionField(rules, option))),
+    rules.stake_options.map((id) => options.filter((option) => option.id === id).map((option) => optionField(rules, option))),
     prices.length > 0 && [
       h("div", { class: "scrolls", "data-part": "prices" },
         h("table", { class: "prices", "data-testid": "prices" }, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, prices.map(listed)))),
       hint(t("pricesHint")),
-    ]);
+    ],
+    restore(rules, "stakes"));
 }
 
 /** @param {Rules} rules */
 function houseCard(rules) {
-  const { system, options, values, has_own } = rules;
+  const { system, options, values } = rules;
   const shown = (/** @type {unknown} */ value) => (value === "limit" ? t("limit") : value);
   /** @param {Rules["values"][0]} pattern */
   const valueField = ({ id, name, own, usual }) =>
     field(local(name), ...ruleInput(rules, `value-${id}`, shown(own), "set_value", (text) => ({ pattern: id, text }), { ...WHOLE, placeholder: shown(usual) }));
   return card(`house ${system}`, t("houseRules"),
-    options.filter(({ id }) => !STAKE_OPTIONS.includes(id)).map((option) => optionField(rules, option)),
+    options.filter(({ id }) => !rules.stake_options.includes(id)).map((option) => optionField(rules, option)),
     h("details", { "data-part": "values" }, h("summary", { "data-key": "values" }, t("values")), hint(t("valuesHint")), values.map(valueField)),
-    has_own && row(button("reset", () => (leaveFields(), step("reset_rules", { system })), {}, t("reset"))));
+    restore(rules, "house"));
 }
 
 function dataCard() {

@@ -3,15 +3,18 @@
 import { step } from "../actions.js";
 import { isLocal } from "../backend.js";
 import { button, card, h, hint, row } from "../dom.js";
+import { fileButton } from "../fields.js";
+import { scorePhoto } from "../photos.js";
 import { openTab, redraw, state } from "../state.js";
 import { strip } from "../tiles.js";
 import { explain, local, t } from "../words.js";
 import { doubtsCard } from "./doubts.js";
-import { falseWinSheet } from "./entries.js";
+import { described, falseWinSheet } from "./entries.js";
 import { flowersRow, guangdongCard, losersCard, moreCard, questionsCard, quickCard } from "./facts.js";
 import { handCard } from "./hand.js";
 import { helpSheet } from "./help.js";
 import { hostNotice } from "./host.js";
+import { enterTiles } from "./keypad.js";
 import { changesLine, nameOf, tableLine } from "./people.js";
 import { photoCard } from "./photo.js";
 import { patternsCard, paymentsCard, resultBar, waitsCard } from "./result.js";
@@ -52,12 +55,16 @@ function banner(view) {
   const title = form.loser !== null ? t("losersHand", nameOf(form, form.loser)) : entry ? t("correcting", entry.number) : t("anotherWinner");
   const back = async () => (await step("go_back")) && form.loser === null && openTab("game");
   const isPast = entry && game && form.loser === null;
-  return h("section", { class: "card banner wide", "data-part": "banner", "data-testid": "banner" },
+  return h("section", { class: `card banner wide ${entry ? "past" : ""}`, "data-part": "banner", "data-testid": "banner" },
     h("div", { class: "spread" }, h("h2", {}, title), button("back", back, {}, t("cancel"))),
-    isPast && h("div", { class: "hint" }, t("recordedAs"), changesLine(game, entry.changes)),
-    isPast && !form.joins && row(
-      button("draw", async () => (await step("draw")) && openTab("game"), {}, t("wasDraw")),
-      button("false-win", falseWinSheet, {}, t("kind.false_win"))));
+    isPast && h("div", { class: "hint" }, t("recordedAs"), described(game, entry), changesLine(game, entry.changes)),
+    isPast && h("div", { class: "row even" },
+      !form.fellow_winners.length && [
+        button("draw", async () => (await step("draw")) && openTab("game"), {}, t("wasDraw")),
+        button("false-win", () => falseWinSheet(), {}, t("kind.false_win")),
+      ],
+      fileButton("past-photo", t("pastPhoto"), (file) => scorePhoto(file, undefined, form.entry), { accept: "image/*,.heic,.heif" }),
+      button("past-tiles", () => enterTiles(form.entry), {}, t("pastTiles"))));
 }
 
 /** @param {View | null} view */
@@ -68,14 +75,15 @@ export function scoreScreen(view) {
   const hasTiles = hand.tiles.length > 0;
   const isWinners = form.loser === null;
   const isQuick = !hasTiles && isWinners && (form.entry !== null || form.joins || "total" in form.facts);
+  const isUnwon = form.entry !== null && game?.entries[form.entry].kind !== "win" && !("winner" in form.facts || "total" in form.facts);
   return [
     h("p", { class: "hint wide", "data-part": "context", "data-testid": "context" },
       local(form.system_name), game && form.entry === null && !form.joins && ` · ${tableLine(game)}`),
     banner(view),
-    (hasTiles || isQuick) && resultBar(view),
+    (hasTiles || (isQuick && !isUnwon)) && resultBar(view),
     doubtsCard(view),
     hostNotice(view),
-    hasTiles ? [handCard(view), waitsCard(view), questionsCard(view)] : isQuick ? quickCard(view) : !hand.photo && welcomeCard(),
+    hasTiles ? [handCard(view), waitsCard(view), questionsCard(view)] : isQuick ? quickCard(view, isUnwon && t("ifWon")) : !hand.photo && welcomeCard(),
     !isQuick && isWinners && [form.takes.includes("horses") && guangdongCard(view), hasTiles && losersCard(view)],
     patternsCard(view),
     paymentsCard(view),

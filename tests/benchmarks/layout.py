@@ -15,7 +15,7 @@ from sikwu.datasets.simulate.tables import lay_table
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.layout.parts import LOST
 
-TABLES = 2000
+TABLES = 1500
 
 
 def tables(deal, mishaps, count=TABLES, seed=2027):

@@ -98,7 +98,10 @@ def test_every_command_takes_a_memory(files, tmp_path):
     labels = (tmp_path / "labels/train/hand.txt").read_text().splitlines()
     assert [int(line.split()[0]) for line in labels] == [*parse_tiles(HAND)]
     assert (
-        json.loads(sikwu("evaluate", tmp_path, "--json", *memory).stdout)["totals"]["all"]["tiles_exact"] == 1
+        json.loads(sikwu("evaluate", tmp_path, "--json", "--reviewed", *memory).stdout)["totals"]["all"][
+            "tiles_exact"
+        ]
+        == 1
     )
     assert json.loads((tmp_path / "hands.jsonl").read_text())["hand"] == HAND
 

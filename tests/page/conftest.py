@@ -154,7 +154,7 @@ def _crop(place):
     return base64.b64encode(buffer.getvalue()).decode()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # only one Playwright may run at a time
 def browser(chromium):
     """Set SIKWU_FIREFOX to a Firefox program, to test in that instead."""
     with sync_playwright() as playwright:

@@ -32,4 +32,9 @@ export async function shrunk(photo, side) {
 }
 
 /** @type {(photo: Blob, side: number) => Promise<string | undefined>} */
-export const asBase64Jpeg = async (photo, side) => (await drawn(photo, side))?.toDataURL("image/jpeg", 0.7).split(",")[1];
+export async function asBase64Jpeg(photo, side) {
+  const canvas = await drawn(photo, side);
+  const address = canvas?.toDataURL("image/jpeg", 0.7);
+  if (canvas) canvas.width = 0; // frees its pixels now
+  return address?.split(",")[1];
+}

@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import json
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,10 +37,8 @@ class Photos:
         pixels = np.asarray(picture.rgb.to_memoryview()).reshape(picture.rows, picture.columns, 3)
         try:
             recall = await self._recalled(memory) if memory else None
-            steps = look(Photo(pixels, picture.width, picture.height), given := json.loads(setup), recall)
-            # The viewfinder keeps both of the networks' workers busy by itself.
-            answering = self._answer if "viewfinder" in given else self._answer_in_halves
-            return False, json.dumps(await _run(steps, answering))
+            steps = look(Photo(pixels, picture.width, picture.height), json.loads(setup), recall)
+            return False, json.dumps(await _run(steps, self._answer))
         except InputError as error:
             return refusal(error)
 
@@ -51,9 +48,7 @@ class Photos:
 
         async def answer_once(question: Question) -> list[Floats]:
             key = hashlib.sha256(question.images.tobytes()).digest()
-            used[key] = self._examples[key] = self._examples.get(key) or await self._answer_in_halves(
-                question
-            )
+            used[key] = self._examples[key] = self._examples.get(key) or await self._answer(question)
             return [array.copy() for array in used[key]]
 
         async with self._recalling:
@@ -61,11 +56,6 @@ class Photos:
                 recall = await _run(recalled(parse_memory(memory.encode())), answer_once)
                 self._memory, self._recall, self._examples = memory, recall, used
             return self._recall
-
-    async def _answer_in_halves(self, question: Question) -> list[Floats]:
-        halves = [replace(question, images=half) for half in np.array_split(question.images, 2) if len(half)]
-        answers = await asyncio.gather(*map(self._answer, halves))
-        return [np.concatenate(outputs) for outputs in zip(*answers, strict=True)]
 
     async def _answer(self, question: Question) -> list[Floats]:
         tensors = await self._ask(question.network, np.ascontiguousarray(question.images), *question.outputs)

@@ -4,17 +4,17 @@ import { Engine } from "./engine.js";
 import { mayStart } from "./release.js";
 
 const PAINT_MS = 100; // the longest wait for a paint, which never comes in a hidden tab
+const SPARE_MS = 5000;
 
 export const isLocal = true;
 
-// Two share a photo's crops between them, and let the viewfinder find tiles while it reads others.
-const networks = [new Engine("workers/networks.js"), new Engine("workers/networks.js")];
+// The spare lets the viewfinder find tiles while it reads others. It holds much memory, so it does not stay.
+const [networks, spare] = [new Engine("workers/networks.js"), new Engine("workers/networks.js", {}, SPARE_MS)];
 
 const python = new Engine("workers/python.js", {
   /** @param {Question} question */
   ask(question) {
-    const idlest = networks[networks[1].calls < networks[0].calls ? 1 : 0];
-    return idlest.call("ask", [question], [question.images.buffer]);
+    return (spare.calls < networks.calls ? spare : networks).call("ask", [question], [question.images.buffer]);
   },
 });
 
@@ -30,7 +30,7 @@ function started() {
     });
   return (starting ??= mayStart.then(painted).then(() => {
     // A failure to start is met again by the next call, and reported there.
-    const engines = [python, ...networks].map((engine) => engine.call("start", []));
+    const engines = [python, networks].map((engine) => engine.call("start", []));
     Promise.all(engines).then(() => dispatchEvent(new Event("ready-to-score")), () => {});
   }));
 }

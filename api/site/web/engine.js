@@ -12,20 +12,24 @@ export class Engine {
 
   /** @type {Running | null} */
   #running = null;
+  #idling = 0;
 
   /**
    * @param {string} script
    * @param {Parameters<typeof connect>[1]} functions what it may call
+   * @param {number} idleMs after which it stops, if given
    */
-  constructor(script, functions = {}) {
+  constructor(script, functions = {}, idleMs = 0) {
     this.script = script;
     this.functions = functions;
+    this.idleMs = idleMs;
   }
 
   /** @type {import("./calls.js").Call} */
   async call(name, args, transfer) {
     const running = (this.#running ??= this.#start());
     this.calls++;
+    clearTimeout(this.#idling);
     try {
       return await new Promise((resolve, reject) => {
         running.waiting.add(reject);
@@ -36,7 +40,7 @@ export class Engine {
       if (/** @type {{code: string}} */ (failure).code === "engine") running.stop(failure);
       throw failure;
     } finally {
-      this.calls--;
+      if (!--this.calls && this.idleMs) this.#idling = setTimeout(() => running.stop(null), this.idleMs);
     }
   }
 
@@ -48,7 +52,7 @@ export class Engine {
     const waiting = new Set();
     const stop = (/** @type {unknown} */ failure) => {
       if (this.#running?.stop !== stop) return;
-      console.error(`${this.script}: ${JSON.stringify(failure)}`);
+      if (failure) console.error(`${this.script}: ${JSON.stringify(failure)}`);
       worker.terminate();
       this.#running = null;
       for (const reject of waiting) reject(failure);

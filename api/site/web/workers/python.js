@@ -19,33 +19,24 @@ const call = connect(self, {
   },
 });
 
-const [ownCode, numpy] = [download("sikwu.zip"), download("vendor/numpy.zip")];
 const loading = loadPyodide({ indexURL: VENDOR, packageBaseUrl: VENDOR });
 
-const taps = loading.then(async (pyodide) => {
-  await install(ownCode);
-  return pyodide.pyimport("sikwu.api.site.phone.taps");
-});
+const taps = install("sikwu.zip").then(async () => (await loading).pyimport("sikwu.api.site.phone.taps"));
 
 const photos = taps.then(async () => {
   await new Promise((resolve) => setTimeout(resolve)); // the taps that are waiting go first
   const pyodide = await loading;
-  await install(numpy);
+  await install("vendor/numpy.zip");
   pyodide.registerJsModule("sikwu_pixels", { ...pixels });
   return pyodide.pyimport("sikwu.api.site.phone.photos").Photos(ask);
 });
 
-/** @param {string} path */
-async function download(path) {
-  const response = await fetch(new URL(path, SITE));
+/** @param {string} path of an archive of Python modules */
+async function install(path) {
+  const [pyodide, response] = await Promise.all([loading, fetch(new URL(path, SITE))]);
   if (!response.ok) throw new Error(`${path}: ${response.status}`);
-  return response.arrayBuffer();
-}
-
-/** @param {Promise<ArrayBuffer>} archive */
-async function install(archive) {
-  const pyodide = await loading;
-  pyodide.unpackArchive(await archive, "zip", { extractDir: pyodide.runPython("import site; site.getsitepackages()[0]") });
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  pyodide.unpackArchive(await response.arrayBuffer(), "zip", { extractDir });
 }
 
 /** @param {string} network @param {PyArray} batch @param {string[]} outputs */

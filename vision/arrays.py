@@ -10,3 +10,6 @@ Pixels = NDArray[Any]
 """Height x width x 3, uint8, in RGB order."""
 
 Floats = NDArray[np.floating[Any]]
+
+Points = NDArray[np.complexfloating[Any, Any]]
+"""Each is x + yj."""

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sikwu.vision.arrays import Floats
+from sikwu.vision.arrays import Floats, Points
 from sikwu.vision.boxes import row_steps
 
 _LEAST_SLANT = math.radians(13)
@@ -29,6 +29,9 @@ class Frame:
 
     def in_photo(self, point: complex) -> complex:
         return (point - self.size / 2) * cmath.rect(1, self.slant) + complex(self.width, self.height) / 2
+
+    def in_view(self, points: Points) -> Points:
+        return (points - complex(self.width, self.height) / 2) * cmath.rect(1, -self.slant) + self.size / 2
 
     def holds(self, point: complex) -> bool:
         seen = self.in_photo(point)

@@ -1,9 +1,7 @@
 """What perception would make of a photo of a simulated table, faults included, and the truth of each box."""
 
-import cmath
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +9,10 @@ from numpy.typing import NDArray
 from sikwu.datasets.simulate.camera import aim, outlines, shares_unhidden
 from sikwu.datasets.simulate.faults import Box, add_faults, found_boxes, readings
 from sikwu.datasets.simulate.tabletop import Piece, Tabletop
-from sikwu.vision.arrays import Floats
+from sikwu.vision.arrays import Floats, Points
 from sikwu.vision.detections import Detections
 from sikwu.vision.frame import Frame, slant_of_rows
 from sikwu.vision.layout.parts import Mark, Part
-
-_Points = NDArray[np.complexfloating[Any, Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +32,7 @@ def sight(table: Tabletop, mishaps: bool = True) -> Sighting | None:
     shown = inside * shares_unhidden(table, shot)
     clear = [share > 0.8 and piece.tile is not None for piece, share in zip(table.pieces, shown, strict=True)]
     frame = Frame(width, height, slant_of_rows(_bounds(corners[clear])))
-    in_view = (corners - complex(width, height) / 2) * cmath.rect(1, -frame.slant) + frame.size / 2
+    in_view = frame.in_view(corners)
     places = _bounds(_unevenly_sized(table, in_view) if table.chance(0.12) else in_view)
     boxes = found_boxes(table, places, shown, mishaps)
     if not any(box.piece.part and box.piece.tile is not None for box in boxes):
@@ -55,13 +51,13 @@ def _areas(corners: Floats) -> Floats:
     return np.abs(first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]) / 2
 
 
-def _bounds(corners: _Points) -> Floats:
+def _bounds(corners: Points) -> Floats:
     # A face's corners are round, so the box of a turned one is a little smaller than its corners say.
     points = np.hstack([corners + (np.roll(corners, way, 1) - corners) * 0.07 for way in (1, -1)])
     return np.column_stack([points.real.min(1), points.imag.min(1), points.real.max(1), points.imag.max(1)])
 
 
-def _distorted(table: Tabletop, corners: _Points, size: complex) -> tuple[_Points, int, int]:
+def _distorted(table: Tabletop, corners: Points, size: complex) -> tuple[Points, int, int]:
     """Some photos are stretched, some are photos of a screen, and some have borders."""
     points = np.append(corners, [0, size.real, 1j * size.imag, size]) - size / 2
     if table.chance(0.15):
@@ -74,7 +70,7 @@ def _distorted(table: Tabletop, corners: _Points, size: complex) -> tuple[_Point
     return (points[:-4] - low + border).reshape(-1, 4), round(size.real), round(size.imag)
 
 
-def _unevenly_sized(table: Tabletop, corners: _Points) -> _Points:
+def _unevenly_sized(table: Tabletop, corners: Points) -> Points:
     """Some runs are raised, lean, or are from another set, so a run's size and shape prove little."""
     runs = np.array([piece.run for piece in table.pieces])
     for run in {piece.run for piece in table.own if piece.part is not Part.HELD}:

@@ -1,7 +1,7 @@
 """Finds where the tiles are."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sikwu.scoring.core.hand import WINNING_SIZE
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import areas, intersections, overlaps
+from sikwu.vision.frame import Frame
 from sikwu.vision.image.resize import resized
 from sikwu.vision.manifest import FINDER_SIDE, FINDER_STEP
 from sikwu.vision.perceive.asking import Asking, Question
@@ -20,6 +21,7 @@ FAR_SIDE = 96  # at which the finder can box a tile that fills the frame
 _NEAR_SIDE = 1280  # the most that time allows
 _GOOD_TILE_SIDES = (23, 58)  # the sizes in its input, in pixels, on which the finder has had most practice
 _FEW = 4  # clear boxes, which may be only the pips of one tile
+_MARGIN = 4  # tiles, round all that the first look saw, since it may have missed the end of a run
 _LEAST_SCORE = 0.08  # low, because the reader has the last word on what is a tile
 CLEAR_SCORE = 0.5  # a score is an expected overlap, and from here a tile is all but certain
 _SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps
@@ -58,18 +60,23 @@ def first_look(pixels: Pixels) -> Asking[Boxes]:
     return max(boxes, (yield from look(pixels, 2 * FINDER_SIDE)), key=lambda found: found.face_up.sum())
 
 
-def second_look(view: Pixels, first: Boxes, slant: float = 0) -> Asking[Boxes]:
-    """Only if the tiles were small or large, or if `view` has since been turned by `slant`."""
-    least, most = _GOOD_TILE_SIDES
+def second_look(view: Pixels, first: Boxes, frame: Frame) -> Asking[Boxes]:
+    """Only if the tiles were small or large, or if `view` has since been turned as `frame` says."""
+    (least, most), slant = _GOOD_TILE_SIDES, frame.slant
     if not first.tile_side or (not slant and least <= first.tile_side * first.zoom <= most):
         return first
     side = first.tile_side / (abs(math.cos(slant)) + abs(math.sin(slant)))  # a slanting tile's box is larger
-    wanted = max(view.shape) * math.sqrt(least * most) / side
-    return (yield from look(view, min(max(wanted, FAR_SIDE), _NEAR_SIDE)))
+    spots = frame.in_view((first.xyxy[:, :2] + first.xyxy[:, 2:]) @ (0.5, 0.5j))
+    x0, y0 = (max(int(along.min() - _MARGIN * side), 0) for along in (spots.real, spots.imag))
+    x1, y1 = (int(along.max() + _MARGIN * side) + 1 for along in (spots.real, spots.imag))
+    part = view[y0:y1, x0:x1]
+    wanted = max(part.shape) * math.sqrt(least * most) / side
+    found = yield from look(part, min(max(wanted, FAR_SIDE), _NEAR_SIDE))
+    return replace(found, xyxy=found.xyxy + (x0, y0) * 2)
 
 
 def find_unturned(pixels: Pixels) -> Asking[Boxes]:
-    return (yield from second_look(pixels, (yield from first_look(pixels))))
+    return (yield from second_look(pixels, (yield from first_look(pixels)), Frame(*pixels.shape[1::-1])))
 
 
 def look(pixels: Pixels, long_side: float) -> Asking[Boxes]:

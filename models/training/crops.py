@@ -1,6 +1,7 @@
 """The reader's samples: a crop of one tile, and the probabilities that the reader should give it."""
 
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -12,13 +13,17 @@ from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.training import distort
 from sikwu.models.training.cover import with_finger, with_glare
+from sikwu.models.training.erase import erase_ink
 from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
 from sikwu.scoring.core.tiles import BONUS_TILES, TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.image.resize import BEYOND_FRAME
 from sikwu.vision.manifest import CROP_MARGIN, CROP_SIDE, NOT_A_TILE
+from sikwu.vision.runtime import Network
 
-_BATCH, _SCENES_A_BLOCK = 96, 18
+_BATCH, _SCENES_A_BLOCK, _SCREENED_A_BLOCK = 96, 18, 44
+_KNOWN = 0.13  # the need for a sample that the earlier reader knows; one that it misreads has 1 more
+_ERASED = 0.6  # of real faces, though only some come clean
 _REAL_FACES, _REAL_DECOYS, _MISPLACED = 0.27, 0.08, 0.014  # shares of the crops; the rest are rendered
 _FINGER, _GLARE, _CUT, _TOO_SOFT = np.cumsum([0.05, 0.06, 0.035, 0.007])
 _LEGIBLE, _ILLEGIBLE = 0.22, 0.52  # shares of the ink hidden, between which the target flattens
@@ -28,14 +33,16 @@ _DEALT = TILES + 3 * TILES[Tile.PLUM :] + TILES[Tile.P3 : Tile.S2] + (Tile.S1, *
 _ANSWERS = np.eye(NOT_A_TILE + 1, dtype=np.float32)
 _SOME_BONUS, _SOME_TILE = _ANSWERS[Tile.PLUM : NOT_A_TILE].mean(0), _ANSWERS[:NOT_A_TILE].mean(0)
 _TILE_SIDE = CROP_SIDE / (1 + 2 * CROP_MARGIN)
+_BOX = np.array([[2.0, 2], [CROP_SIDE - 2] * 2])
 _FACE = np.s_[10:-10:2, 10:-10:2]
 
 Source = tuple[LabelledPhoto, Label]
 
 
 class Crops:
-    def __init__(self, stock: Stock) -> None:
-        self._stock = stock
+    def __init__(self, stock: Stock, earlier: Network | None = None) -> None:
+        """An `earlier` reader screens more scenes for tiles that it misreads, which teach the most."""
+        self._stock, self._earlier = stock, earlier
         self._real = [(photo, label) for photo in stock.photos for label in photo.labels]
         series = [photo.series for photo, _ in self._real]
         copies = Counter((photo.series, label.tile) for photo, label in self._real)
@@ -45,15 +52,17 @@ class Crops:
             * (3 if label.tile is Tile.WHITE else 1)
             for photo, label in self._real
         ]
-        decoys = [float(label.kind is Kind.DECOY) for _, label in self._real]
+        rng = np.random.default_rng(0)
+        decoys = [self._need(one, rng) if one[1].kind is Kind.DECOY else 0 for one in self._real]
         self._odds = _REAL_FACES * balanced(faces, series, stock.shares("reader"))
         self._odds += _REAL_DECOYS * balanced(decoys, series, stock.shares("finder"))
 
     def __call__(self, rng: Generator) -> list[Batch]:
         art, count = self._stock.art, STEPS_A_BLOCK * _BATCH
-        scenes = [practice_scene(art, rng, _DEALT) for _ in range(_SCENES_A_BLOCK)] if art else []
+        wanted = _SCREENED_A_BLOCK if self._earlier else _SCENES_A_BLOCK
+        scenes = [practice_scene(art, rng, _DEALT) for _ in range(wanted)] if art else []
         rendered = [(scene, label) for scene in scenes for label in scene.labels if _is_inside(label, scene)]
-        odds = np.array([_appeal(label) for _, label in rendered])
+        odds = np.array([_appeal(label) * self._need((scene, label), rng) for scene, label in rendered])
         odds = np.concatenate([self._odds, odds * (1 - _REAL_FACES - _REAL_DECOYS) / max(odds.sum(), 1e-9)])
         sources = self._real + rendered
         chosen = rng.choice(len(odds), count, p=odds / odds.sum())
@@ -62,6 +71,17 @@ class Crops:
             torch.from_numpy(np.stack(part)).chunk(STEPS_A_BLOCK) for part in zip(*samples, strict=True)
         )
         return [{"images": some, "cls": wanted} for some, wanted in zip(images, answers, strict=True)]
+
+    def _need(self, source: Source, rng: Generator) -> float:
+        """More, the further the earlier reader is from the answer. A blank and no tile may look the same."""
+        photo, label = source
+        if not self._earlier or label.tile is Tile.WHITE or not _appeal(label):
+            return _KNOWN
+        crop, _ = _jittered_crop(photo.pixels, label, label.tile in BONUS_TILES, rng)
+        [[reading]] = self._earlier.answer(cv2.convertScaleAbs(crop, alpha=255)[None])
+        return (
+            _KNOWN + 1 - float(reading[[Tile.WHITE, NOT_A_TILE] if label.tile is None else label.tile].sum())
+        )
 
 
 def _legibility(label: Label) -> float:
@@ -85,8 +105,12 @@ def _sample(source: Source, real: bool, rng: Generator) -> tuple[Pixels, Floats]
     photo, label = source
     if rng.random() < _MISPLACED:
         label = _misplaced(label, rng)
-    crop, lean = _jittered_crop(photo.pixels, label, rng)
+    # One way up gets most of the practice, as a doubtful tile is read at every quarter turn.
+    upright = rng.random() < (_UPRIGHT_BONUS if label.tile in BONUS_TILES else _UPRIGHT)
+    crop, lean = _jittered_crop(photo.pixels, label, upright, rng)
     if real:
+        if label.tile is not None and rng.random() < _ERASED and erase_ink(crop, *_BOX):
+            label = replace(label, tile=Tile.WHITE)
         crop = distort.restyled(crop, rng)
         crop = distort.inverted(crop, rng) if label.tile is not Tile.WHITE and rng.random() < 0.06 else crop
     is_bonus = label.tile in BONUS_TILES
@@ -141,10 +165,8 @@ def _misplaced(label: Label, rng: Generator) -> Label:
     return Label(Kind.DECOY, centre + (label.corners - centre) * rng.uniform(2.2, 3.2))
 
 
-def _jittered_crop(pixels: Pixels, label: Label, rng: Generator) -> tuple[Floats, float]:
+def _jittered_crop(pixels: Pixels, label: Label, upright: bool, rng: Generator) -> tuple[Floats, float]:
     """The crop, and how far from upright it shows the label, in radians."""
-    # One way up gets most of the practice, as a doubtful tile is read at every quarter turn.
-    upright = rng.random() < (_UPRIGHT_BONUS if label.tile in BONUS_TILES else _UPRIGHT)
     across, down = label.corners[1] - label.corners[0]
     view = distort.random_view(rng, rng.random() < 0.2, -np.arctan2(down, across) if upright else None)
     extent = distort.box_extent(label.corners, view) * np.exp(rng.normal(0, 0.055, 2) + rng.normal(0, 0.045))

@@ -12,6 +12,7 @@ from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.training import distort
 from sikwu.models.training.collage import collage, cut_outs
 from sikwu.models.training.cover import with_finger, with_glare
+from sikwu.models.training.erase import erase_ink
 from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
 from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
@@ -20,6 +21,7 @@ from sikwu.vision.perceive.find import FAR_SIDE
 
 _SIDES, _PIXELS_A_BATCH = (FAR_SIDE, FAR_SIDE, 160, 160, 192, 192, 224), 450_000
 _SCENES_A_BLOCK, _COLLAGES_A_BLOCK, _REAL = 10, 4, 0.42
+_ERASED = 0.3  # of real windows, in which some faces are made blank
 _STRIDE = 8
 # The head reaches 112 px. A somewhat larger tile gets a box on its middle, so that a second look follows.
 _LARGEST_BOX, _LARGEST_TILE = 104, 190
@@ -79,6 +81,9 @@ def _window(photo: LabelledPhoto, real: bool, side: int, rng: Generator) -> _Win
     middles, extents = (corners.mean(1) - centre) @ view.T + side / 2, distort.box_extent(corners, view)
     low, high = (np.clip(middles + way * extents / 2, 0, side) for way in (-1, 1))
     shown = (high - low).prod(1) / extents.prod(1) * _share_on(photo, corners)
+    if real and rng.random() < _ERASED:
+        for place in np.flatnonzero(is_tile & (shown > 0.95) & (rng.random(len(labels)) < 0.5))[:6]:
+            erase_ink(picture, low[place], high[place])
     image, buried = _photographed(picture, middles, is_tile & (shown > 0.5), tile_side, rng)
     sizes = np.sqrt(extents.prod(1))
     kept = is_tile & (shown > 0.4) & ~buried & (sizes > 9) & (sizes < _LARGEST_TILE)

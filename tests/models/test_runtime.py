@@ -6,7 +6,8 @@ import pytest
 
 from sikwu.scoring import InputError
 from sikwu.vision import read
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.manifest import SHIPPED
+from sikwu.vision.runtime import load_models
 
 
 def test_the_shipped_weights_are_small():

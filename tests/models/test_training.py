@@ -10,7 +10,8 @@ from PIL import Image
 from sikwu.datasets.formats import read_labelled
 from sikwu.scoring import InputError
 from sikwu.vision import read
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.manifest import SHIPPED
+from sikwu.vision.runtime import load_models
 
 pytestmark = pytest.mark.usefixtures("train_extra")
 
@@ -113,6 +114,44 @@ def test_a_hidden_face_is_taught_as_unknown_and_a_clear_one_as_itself(dataset, m
 
     assert targets(_TOO_SOFT=0) == pytest.approx(np.tile(np.eye(43)[1], (96, 1)))
     assert targets(_TOO_SOFT=1) == pytest.approx(np.tile([1 / 42] * 42 + [0], (96, 1)), abs=1e-6)
+
+
+def test_a_face_is_wiped_blank_and_its_edges_stay():
+    from sikwu.models.training.erase import erase_ink
+
+    tile = np.full((64, 64, 3), (0.1, 0.4, 0.2), np.float32)
+    tile[6:58, 6:58] = 0.9
+    face, box = tile.copy(), (np.array([2, 2]), np.array([62, 62]))
+    face[20:26, 16:48] = face[36:42, 16:48] = (0.7, 0.1, 0.1)
+    assert erase_ink(face, *box)
+    assert face == pytest.approx(tile, abs=0.01)
+
+
+@pytest.mark.parametrize("dark", [np.s_[:, 28:34], np.s_[28:34, 28:34]], ids=["a seam stays", "no edge"])
+def test_a_face_that_would_not_look_like_a_blank_tile_is_left(dark):
+    from sikwu.models.training.erase import erase_ink
+
+    face = np.full((64, 64, 3), 0.9, np.float32)
+    face[dark] = 0.2
+    before = face.copy()
+    assert not erase_ink(face, np.array([2, 2]), np.array([62, 62]))
+    assert (face == before).all()
+
+
+def test_faces_that_an_earlier_reader_misreads_are_drawn_more_often():
+    from sikwu.models.training.crops import Crops
+    from sikwu.models.training.rehearsal import rehearsal_art
+    from sikwu.models.training.samples import Stock
+
+    class KnowsAllButDots:
+        def answer(self, images):
+            return [np.array([[not (9 <= face < 18 or face == 31) for face in range(43)]], float)]
+
+    def share_of_dots(earlier):
+        block = Crops(Stock([], rehearsal_art()), earlier)(np.random.default_rng(0))
+        return np.concatenate([batch["cls"].numpy() for batch in block])[:, 9:18].sum(1).mean()
+
+    assert share_of_dots(KnowsAllButDots()) > 2 * share_of_dots(None)
 
 
 def test_a_folder_of_format_1_can_be_trained_further(dataset, tmp_path, format_1_models, hands):

@@ -62,7 +62,11 @@ class _Gathering(Request):
         if uploads.is_json(start):
             sent = await anyio.to_thread.run_sync(_json_fields, body)
             self._form = FormData(sent)
-        elif start.isascii() and "urlencoded" in self.headers.get("content-type", ""):  # curl's default type
+        elif "urlencoded" in self.headers.get("content-type", "") and b"\0" not in start:  # curl's default
+            if not start.isascii():  # every kind of photo has zero bytes
+                raise HTTPException(
+                    422, "The body is no photo. With curl, use --data-binary, as -d drops bytes"
+                )
             sent = once_each(parse_qsl(start.decode(), max_num_fields=MOST_NAMES))
         else:
             sent = {"photo": body} if start else {}

@@ -12,8 +12,8 @@ import pytest
 
 from sikwu.api.http.origins import origin_of
 from sikwu.scoring import InputError
+from sikwu.vision.manifest import SHIPPED
 from sikwu.vision.memory import memory_file
-from sikwu.vision.runtime import SHIPPED
 
 PHOTO = (SHIPPED.parents[1] / "api" / "sample.jpg").read_bytes()
 TEXT = base64.b64encode(PHOTO).decode()
@@ -184,3 +184,9 @@ def test_the_viewer_scores_a_hand_and_loads_nothing_from_elsewhere(server, chrom
         page.get_by_role("button", name="Execute").click()
         assert "half_flush" in page.locator(".live-responses-table").inner_text()
     assert all(address.startswith(server.address) for address in asked)
+
+
+def test_a_photo_that_curl_has_stripped_is_refused_with_the_cure(client):
+    answer = client.post("/v1/read", content=PHOTO.translate(None, b"\0\r\n"), headers=FORM)
+    assert answer.status_code == 422
+    assert "--data-binary" in answer.text

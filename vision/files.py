@@ -1,6 +1,5 @@
 """Reads a photo on a computer, where Pillow decodes it and onnxruntime answers at once."""
 
-import hashlib
 import os
 from collections.abc import Mapping
 from os import PathLike
@@ -14,12 +13,12 @@ from sikwu.vision.detector import Detector, load_detector
 from sikwu.vision.image.photo import WORKING_SIDE, Photo
 from sikwu.vision.image.sources import Source, photo_from
 from sikwu.vision.layout.arrange import arrange
-from sikwu.vision.manifest import layout_file
+from sikwu.vision.manifest import SHIPPED, digest, layout_file
 from sikwu.vision.memory import memory_bytes
 from sikwu.vision.perceive.detect import perceive
 from sikwu.vision.pipeline import play_of, reading_of
 from sikwu.vision.reading import Reading
-from sikwu.vision.runtime import SHIPPED, Models, load_models
+from sikwu.vision.runtime import Models, load_models
 
 AnyModels = Models | Detector
 
@@ -65,7 +64,7 @@ def open_models(path: Path, threads: int | None = None) -> AnyModels:
 def model_hashes(path: Path) -> dict[str, str]:
     """The SHA-256 of each file that reading uses, by its name."""
     files = [*sorted(path.glob("*.onnx")), layout_file(path)] if path.is_dir() else [path]
-    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}
+    return {file.name: digest(file) for file in files}
 
 
 def check_memory(models: AnyModels, memory: bytes | None) -> None:

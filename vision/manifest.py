@@ -29,7 +29,7 @@ def write_manifest(folder: Path) -> None:
         "format": FORMAT,
         "classes": {"finder": FINDER_CLASSES, "reader": READER_CLASSES},
         "input_sizes": sides,
-        "sha256": {name: _digest(folder / name) for name in files},
+        "sha256": {name: digest(folder / name) for name in files},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n")
 
@@ -50,7 +50,7 @@ def verified(folder: Path, name: str) -> Path:
         raise InputError(
             "bad_models", f"{folder} has model format {found}; this release reads formats 1 and {FORMAT}."
         )
-    if not path.is_file() or (wanted and wanted != _digest(path)):
+    if not path.is_file() or (wanted and wanted != digest(path)):
         raise InputError(
             "bad_models", f"{path} is missing, damaged, or not the file that {MANIFEST} records."
         )
@@ -62,5 +62,5 @@ def layout_file(folder: Path) -> Path:
     return verified(folder if (folder / LAYOUT).exists() else SHIPPED, LAYOUT)
 
 
-def _digest(path: Path) -> str:
+def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()

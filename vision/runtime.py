@@ -1,22 +1,18 @@
 """The one wrapper round onnxruntime."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from threading import Lock
 
 from sikwu.scoring import InputError
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.cores import CORES
 from sikwu.vision.layout.network import LayoutNetwork, load_layout
-from sikwu.vision.manifest import SHIPPED as SHIPPED
-from sikwu.vision.manifest import layout_file, verified
-from sikwu.vision.memory import parse_memory
+from sikwu.vision.manifest import SHIPPED, layout_file, verified
 from sikwu.vision.perceive.asking import Asking, Question, T
-from sikwu.vision.perceive.recall import Recall, recalled
+from sikwu.vision.perceive.recall import Recall, Recalls
 
 # onnxruntime reports to its maker unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -52,8 +48,7 @@ class Models:
     finder: Network  # gives batch x (centre x, centre y, width, height, face up, face down) x places
     reader: Network  # gives batch x probabilities of each tile, then of NOT_A_TILE; and its features
     layout: LayoutNetwork
-    _recalls: dict[bytes, Recall | None] = field(default_factory=dict)  # by hash, the latest used last
-    _recalling: Lock = field(default_factory=Lock)
+    _recalls: Recalls = field(default_factory=lambda: Recalls(_MOST_RECALLS))
 
     def run(self, steps: Asking[T]) -> T:
         try:
@@ -64,18 +59,8 @@ class Models:
             result: T = finished.value
             return result
 
-    def recall(self, memory: bytes | None) -> Recall | None:
-        """Takes a memory file's bytes. Reading its crops costs more than a photo, so the result is kept."""
-        if memory is None:
-            return None
-        key = hashlib.sha256(memory).digest()
-        found = self._recalls.get(key) or self.run(recalled(parse_memory(memory)))
-        with self._recalling:
-            self._recalls.pop(key, None)
-            self._recalls[key] = found
-            for stale in [*self._recalls][:-_MOST_RECALLS]:
-                del self._recalls[stale]
-        return found
+    def recall(self, *memories: bytes | None) -> Recall | None:
+        return self.run(self._recalls.of(*(memory for memory in memories if memory is not None)))
 
     def _answer(self, question: Question) -> list[Floats]:
         network = self.finder if question.network == "finder" else self.reader

@@ -237,7 +237,7 @@ def label(
     from sikwu.api.cli.labelling import run_labelling
     from sikwu.datasets.batch.run import Batch
     from sikwu.vision.cores import CORES
-    from sikwu.vision.runtime import SHIPPED
+    from sikwu.vision.manifest import SHIPPED
 
     house = _house(house_rules, rules)
     if (rules or house_rules) and not hands:
@@ -296,7 +296,7 @@ def evaluate(
     from sikwu.api.cli.evaluation.run import run_evaluation
     from sikwu.datasets.batch.workers import Eyes
     from sikwu.vision.cores import CORES
-    from sikwu.vision.runtime import SHIPPED
+    from sikwu.vision.manifest import SHIPPED
 
     eyes = Eyes(models or SHIPPED, memory)
     run_evaluation(Evaluation(labels, eyes, workers or CORES, split, reviewed, confusions, failures), as_json)

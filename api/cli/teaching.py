@@ -11,9 +11,10 @@ from sikwu.scoring.core.notation import format_tiles, parse_tiles, tidy
 from sikwu.scoring.core.tiles import TILES, Tiles
 from sikwu.vision.image.decode import decode
 from sikwu.vision.image.draw import save_sheet
+from sikwu.vision.manifest import SHIPPED
 from sikwu.vision.memory import Example, memory_bytes, memory_file, parse_memory
 from sikwu.vision.perceive.teach import lesson
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.runtime import load_models
 
 
 def teach(photo: Path, text: str, path: Path, models: Path | None) -> None:

@@ -8,7 +8,7 @@ from sikwu.api.cli.terminal import Console
 from sikwu.models.training.corpus import has_art
 from sikwu.models.training.loop import Budget, Status
 from sikwu.models.training.run import Recipe, train
-from sikwu.vision.runtime import SHIPPED
+from sikwu.vision.manifest import SHIPPED
 
 _STEPS_A_LINE = 200
 _TUNING_MINUTES, _TRAINING_MINUTES = 3, 60

@@ -29,6 +29,7 @@ from sikwu.scoring.core.groups import Grouping
 from sikwu.scoring.systems.catalogue import Catalogue
 from sikwu.vision import Reading
 from sikwu.vision.cores import CORES
+from sikwu.vision.files import model_hashes
 
 _MOST_PHOTOS_AT_ONCE = 4  # more would add memory, not speed
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -62,6 +63,7 @@ def create_app(
     errors.install(app)
     # Typed hands have a queue of their own, so that they never wait for photos.
     photo_queue, hand_queue = Queue(at_once), Queue(2)
+    hashes = model_hashes(photos.path)
 
     @app.post("/v1/score", tags=["photos"])
     async def score_photo(request: Annotated[PhotoRequest, File()], client: Request) -> ScoredPhoto:
@@ -102,7 +104,7 @@ def create_app(
     @app.get("/healthz", tags=["server"])
     async def health() -> Health:
         """Answers once the models are loaded."""
-        return Health(status="ok", version=app.version, models=photos.hashes)
+        return Health(status="ok", version=app.version, models=hashes)
 
     page_routes.install(app, photos, house, photo_queue, hand_queue)
     pages.install(app)

@@ -10,10 +10,10 @@ from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, InputError, Score, house_rules, score
 from sikwu.vision import Reading, read
 from sikwu.vision.detector import Detector
-from sikwu.vision.files import check_memory, look, model_hashes, open_models
+from sikwu.vision.files import check_memory, look, open_models
 from sikwu.vision.image.decode import decode
-from sikwu.vision.memory import MOST_EXAMPLES, memory_bytes, memory_file, parse_memory
-from sikwu.vision.runtime import SHIPPED
+from sikwu.vision.manifest import SHIPPED
+from sikwu.vision.memory import memory_bytes
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class PhotoService:
         threads: int | None = None,
         memory: Path | None = None,
     ) -> None:
-        self._models, self._house = open_models(models or SHIPPED, threads), house
-        self.hashes = model_hashes(models or SHIPPED)
+        self.path = models or SHIPPED
+        self._models, self._house = open_models(self.path, threads), house
         self._memory = memory_bytes(memory) if memory else None
         check_memory(self._models, self._memory)
 
@@ -62,9 +62,7 @@ class PhotoService:
             if "viewfinder" in setup:
                 raise InputError("bad_request", "Another maker's detector cannot follow a live camera.")
             return sight.sighted(*look(photo, self._models), setup)
-        if memory and self._memory:
-            memory = memory_file([*parse_memory(self._memory), *parse_memory(memory)][-MOST_EXAMPLES:])
-        recall = self._models.recall(memory or self._memory)
+        recall = self._models.recall(self._memory, memory or None)
         return self._models.run(viewfinder.look(decode(photo), setup, recall, self._models.layout))
 
     def _read(

@@ -29,7 +29,7 @@ from sikwu.vision.cores import CORES
 from sikwu.vision.detections import Detections
 from sikwu.vision.image.decode import decode
 from sikwu.vision.image.video import distinct_stills
-from sikwu.vision.runtime import SHIPPED
+from sikwu.vision.manifest import SHIPPED
 
 _CHECKPOINT_SECONDS = 1
 

@@ -1,11 +1,15 @@
-"""A sheet of rendered faces that ships with the models, so that fine-tuning need not forget other tiles."""
+"""A sheet of rendered faces that ships with the models, so that fine-tuning need not forget other tiles.
 
+python -m sikwu.models.training.rehearsal DATA   draws it afresh.
+"""
+
+import sys
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from sikwu.datasets.render.art import Art, finished_art
+from sikwu.datasets.render.art import Art, finished_art, load_art
 from sikwu.datasets.render.faces import invent_face
 from sikwu.datasets.render.ink import FACE_HEIGHT, FACE_WIDTH
 from sikwu.scoring.core.tiles import TILES
@@ -25,3 +29,7 @@ def write_rehearsal_sheet(art: Art) -> None:
     rng = np.random.default_rng(0)
     rows = [np.hstack([invent_face(tile, art, rng) for _ in range(_DESIGNS)]) for tile in TILES]
     Image.fromarray(np.vstack(rows)).save(_SHEET, quality=65)
+
+
+if __name__ == "__main__":
+    write_rehearsal_sheet(load_art(Path(sys.argv[1], "faces"), Path(sys.argv[1], "art")))

@@ -147,7 +147,8 @@ def _train_one(
     torch.set_num_threads(cores if on_cpu else 1)
     torch.manual_seed(recipe.seed)
     net = load_checkpoint(kind, recipe.start) if recipe.start else kind()
-    cut = (Windows if kind is Finder else Crops)(corpus.stock())
+    earlier = load_models(recipe.start, 1).reader if recipe.start and not recipe.is_tuning else None
+    cut = Windows(corpus.stock()) if kind is Finder else Crops(corpus.stock(), earlier)
     feed = partial(batches, cut, recipe.seed, workers=0 if on_cpu else cores)
     with suppress(BrokenPipeError):  # the parent was killed
         fit(net, feed, recipe.budget, out / _CHECKPOINTS / f"{net.name}.pt", sender.send, bool(recipe.start))

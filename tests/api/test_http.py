@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from sikwu.api.http.app import create_app
-from sikwu.vision.runtime import SHIPPED
+from sikwu.vision.manifest import SHIPPED
 
 HAND = "234m55z [777z] [123m] [999m]"
 

@@ -18,11 +18,11 @@ from sikwu.scoring.core.tiles import TILE_BY_CODE, TILES
 from sikwu.vision import read
 from sikwu.vision.image.crops import crop_as_jpeg, tile_crops
 from sikwu.vision.image.decode import decode
-from sikwu.vision.manifest import NOT_A_TILE
+from sikwu.vision.manifest import NOT_A_TILE, SHIPPED
 from sikwu.vision.memory import Example, memory_file
 from sikwu.vision.perceive.faces import read_faces
 from sikwu.vision.perceive.teach import lesson
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.runtime import load_models
 
 STRANGE_ENOUGH = 0.1  # of a design's tiles misread with no memory
 

@@ -24,9 +24,9 @@ from sikwu.vision import read
 from sikwu.vision.files import detect
 from sikwu.vision.image.crops import tile_crops
 from sikwu.vision.image.decode import decode
-from sikwu.vision.manifest import NOT_A_TILE
+from sikwu.vision.manifest import NOT_A_TILE, SHIPPED
 from sikwu.vision.perceive.faces import read_faces
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.runtime import load_models
 
 # Each section yields a measure, the name of a case, and whether the case went right.
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 from sikwu.datasets.batch.ledger import model_labels
 from sikwu.datasets.formats import read_labelled
-from sikwu.vision.runtime import SHIPPED
+from sikwu.vision.manifest import SHIPPED
 
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
 ONE = ("--workers", "1")

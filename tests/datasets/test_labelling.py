@@ -18,7 +18,8 @@ from sikwu.datasets.batch.workers import outcomes
 from sikwu.datasets.formats import FORMATS, read_labelled
 from sikwu.scoring import InputError, house_rules
 from sikwu.vision.files import detect
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.manifest import SHIPPED
+from sikwu.vision.runtime import load_models
 
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
 NAMES = {"=1+1.jpg", "a.jpg", "a-2.jpg", "images__a.jpg", "牌 照__A.jpg"}

@@ -14,7 +14,7 @@ from sikwu.scoring import InputError
 from sikwu.vision import read
 from sikwu.vision.image.decode import decode
 from sikwu.vision.image.heic import quick_pixels
-from sikwu.vision.runtime import SHIPPED
+from sikwu.vision.manifest import SHIPPED
 
 SAMPLE = Image.open(SHIPPED.parents[1] / "api" / "sample.jpg")
 SMALL = SAMPLE.resize((320, 240))

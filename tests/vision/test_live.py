@@ -13,7 +13,8 @@ from sikwu.vision.image.decode import decode
 from sikwu.vision.image.photo import Photo
 from sikwu.vision.live.agree import settled
 from sikwu.vision.live.aim import Hint, aim, hint_for
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.manifest import SHIPPED
+from sikwu.vision.runtime import load_models
 
 SAMPLE = Path(__file__).parents[2] / "api" / "sample.jpg"
 HAND = "111222333m456p77z"

@@ -17,9 +17,11 @@ from sikwu.scoring.core.tiles import Tile
 from sikwu.vision import read
 from sikwu.vision.image.crops import crop_as_jpeg
 from sikwu.vision.image.decode import decode
+from sikwu.vision.manifest import SHIPPED
 from sikwu.vision.memory import MOST_BYTES, MOST_EXAMPLES, Example, memory_file, parse_memory
+from sikwu.vision.perceive.recall import Recalls
 from sikwu.vision.perceive.teach import lesson
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.runtime import load_models
 
 HAND, FACES = "123m456p789s11122z", "123m456p789s12z"
 
@@ -188,6 +190,28 @@ def test_a_second_correction_overrules_a_clear_reading():
 
 def test_another_sets_memory_changes_nothing(real, files):
     assert read(real[0], memory=files / "tiles.json") == real[1]
+
+
+def test_a_correction_reads_only_its_own_crop():
+    models, recalls, asked = load_models(SHIPPED), Recalls(1), []
+
+    def recalled(*memories):
+        steps = recalls.of(*map(memory_file, memories))
+        with pytest.raises(StopIteration) as finished:
+            asked.append(next(steps))
+            while True:
+                asked.append(steps.send(models.reader.answer(asked[-1].images, asked[-1].outputs)))
+        return finished.value.value
+
+    *first, last = taught(photo("123456789m"), "123456789m").examples
+    recalled(first)
+    grown, afresh = recalled(first, [last]), models.recall(memory_file([*first, last]))
+    assert len(asked) == 9
+    assert grown.features == pytest.approx(afresh.features)
+    assert (grown.tiles.tolist(), grown.mistakes.tolist()) == (
+        afresh.tiles.tolist(),
+        afresh.mistakes.tolist(),
+    )
 
 
 def test_an_empty_memory_changes_nothing(real):

@@ -8,8 +8,9 @@ from sikwu.datasets.annotations import boxes_of
 from sikwu.vision import read
 from sikwu.vision.files import detect
 from sikwu.vision.image.decode import decode
+from sikwu.vision.manifest import SHIPPED
 from sikwu.vision.perceive.detect import perceive
-from sikwu.vision.runtime import SHIPPED, load_models
+from sikwu.vision.runtime import load_models
 
 SAMPLE = SHIPPED.parents[1] / "api" / "sample.jpg"
 
@@ -63,6 +64,17 @@ def test_a_hidden_face_is_a_tile_of_unknown_face(colour, softness, reach):
         reading.tiles[place] for doubt in reading.doubts if doubt.kind == "face" for place in doubt.tiles
     ]
     assert [tile.box for tile in named] == [pytest.approx(box, abs=10)]
+
+
+@pytest.mark.parametrize("degrees", [0, 30])
+def test_a_small_hand_in_a_corner_is_searched_again_and_boxed_in_its_place(degrees):
+    sample = Image.open(SAMPLE).rotate(degrees, Image.Resampling.BICUBIC, True, fillcolor=(34, 98, 74))
+    corner = np.array(sample.size) * 3 // 4
+    (table := Image.new("RGB", (sample.size + corner).tolist(), (34, 98, 74))).paste(sample, corner.tolist())
+    near, far = (read(encoded(image)) for image in (sample, table))
+    assert far.hand == near.hand == read(SAMPLE).hand
+    [was], [now] = ([tile.box for tile in one.tiles if tile.tile == "2f"] for one in (near, far))
+    assert now == pytest.approx(was + np.tile(corner, 2), abs=8)
 
 
 def test_a_keyboard_gets_no_label():

@@ -25,7 +25,8 @@ def located(photo: Photo, *, square_rows: bool = True) -> Asking[tuple[Pixels, F
     boxes = yield from first_look(photo.pixels)
     frame = Frame(photo.width, photo.height, slant_of_rows(boxes.clear) if square_rows else 0)
     view = turned(photo, frame)
-    return view, frame, (yield from second_look(view, boxes, Frame(*photo.pixels.shape[1::-1], frame.slant)))
+    height, width = photo.pixels.shape[:2]
+    return view, frame, (yield from second_look(view, boxes, Frame(width, height, frame.slant)))
 
 
 def perceive(photo: Photo, recall: Recall | None = None, *, square_rows: bool = True) -> Asking[Detections]:

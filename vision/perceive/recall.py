@@ -1,16 +1,19 @@
 """Adds the tile memory's evidence to the reader's: how like each taught face a crop is."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
+from operator import itemgetter
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Floats
 from sikwu.vision.detections import LEAST_READABLE
 from sikwu.vision.image.crops import crop_from_jpeg
 from sikwu.vision.manifest import NOT_A_TILE
-from sikwu.vision.memory import Example
+from sikwu.vision.memory import MOST_EXAMPLES, parse_memory
 from sikwu.vision.perceive.asking import Asking, Question
 
 # Likeness is a cosine. Photos of one tile have about 0.91, and different faces seldom over 0.76.
@@ -22,6 +25,8 @@ _MOST_EVIDENCE = 5.5
 _DISPUTED = 0.25  # the share that the loser keeps, where reader and memory disagree and neither is ruled out
 _TURNS = 4
 
+Seen = tuple[int, Floats]  # the reader's answer for a crop, and a unit vector for each of its quarter turns
+
 
 @dataclass(frozen=True, eq=False)
 class Recall:
@@ -30,6 +35,12 @@ class Recall:
     features: Floats  # a unit vector for each quarter turn of each example, sorted by tile
     tiles: NDArray[np.intp]
     mistakes: Floats  # for each of the reader's answers, how many examples of other faces it is given to
+    answers: dict[bytes, int]  # the reader's, by each example's hash, in the same order
+
+    @property
+    def crops(self) -> dict[bytes, Seen]:
+        seen = zip(self.answers.values(), np.split(self.features, len(self.answers)), strict=True)
+        return dict(zip(self.answers, seen, strict=True))
 
     def weigh(self, readings: Floats, features: Floats) -> Floats:
         """Takes and returns each crop's probability of each tile, and then of NOT_A_TILE."""
@@ -61,17 +72,44 @@ class Recall:
         return result
 
 
-def recalled(examples: Sequence[Example]) -> Asking[Recall | None]:
-    examples, features = sorted(examples, key=lambda example: example.tile), []
-    mistakes = np.zeros(NOT_A_TILE + 1)
-    for example in examples:
-        turns = np.stack([np.rot90(crop_from_jpeg(example.jpeg), turn) for turn in range(_TURNS)])
-        readings, found = yield Question("reader", turns, ("output", "features"))
-        features.append(found)
-        read = readings.mean(0).argmax()
-        mistakes[read] += read != example.tile
-    tiles = np.repeat([example.tile for example in examples], _TURNS)
-    return Recall(_unit(np.concatenate(features)), tiles, mistakes) if examples else None
+class Recalls:
+    """Keeps the `most` memories last used, as reading their crops costs far more than a photo."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._changing = most, Lock()
+        self._kept: dict[tuple[bytes, ...], Recall] = {}  # by the files' hashes, the latest used last
+
+    def of(self, *files: bytes) -> Asking[Recall | None]:
+        """Takes memory files' bytes. Where they hold too many examples together, the later ones count."""
+        key = tuple(sha256(file).digest() for file in files)
+        if not (recall := self._kept.get(key)):
+            tiles = {example.jpeg: example.tile for file in files for example in parse_memory(file)}
+            if not tiles:
+                return None
+            recall = yield from self._read(sorted([*tiles.items()][-MOST_EXAMPLES:], key=itemgetter(1)))
+        with self._changing:
+            others = [item for item in self._kept.items() if item[0] != key]
+            self._kept = dict([*others, (key, recall)][-self._most :])
+        return recall
+
+    def _read(self, examples: list[tuple[bytes, Tile]]) -> Asking[Recall]:
+        """A correction adds one example, so only crops that no kept memory holds are read."""
+        known = {crop: seen for recall in self._kept.values() for crop, seen in recall.crops.items()}
+        features, answers, mistakes = [], {}, np.zeros(NOT_A_TILE + 1)
+        for jpeg, tile in examples:
+            crop = sha256(jpeg).digest()
+            answers[crop], found = known.get(crop) or (yield from _seen(jpeg))
+            features.append(found)
+            mistakes[answers[crop]] += answers[crop] != tile
+        tiles = np.repeat([tile for _, tile in examples], _TURNS)
+        return Recall(np.concatenate(features), tiles, mistakes, answers)
+
+
+def _seen(jpeg: bytes) -> Asking[Seen]:
+    crop = crop_from_jpeg(jpeg)
+    turns = np.stack([np.rot90(crop, turn) for turn in range(_TURNS)])
+    readings, features = yield Question("reader", turns, ("output", "features"))
+    return int(readings.mean(0).argmax()), _unit(features)
 
 
 def _unit(features: Floats) -> Floats:

@@ -1,9 +1,10 @@
 """Arithmetic on arrays of x0, y0, x1, y1 boxes."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sikwu.vision.arrays import Floats
+from sikwu.vision.arrays import Floats, Points
+
+_IN_LINE = 0.25  # of a step, by which a tile in a row may be out of place
 
 
 def areas(xyxy: Floats) -> Floats:
@@ -23,7 +24,7 @@ def overlaps(first: Floats, second: Floats) -> Floats:
     return shared / (areas(first)[:, None] + areas(second) - shared)
 
 
-def row_steps(xyxy: Floats) -> NDArray[np.complex128]:
+def row_steps(xyxy: Floats) -> Points:
     """Each box's step to its nearest, if a third is evenly spaced in line with them, or else 0."""
     if len(xyxy) < 3:
         return np.zeros(len(xyxy), complex)
@@ -32,6 +33,6 @@ def row_steps(xyxy: Floats) -> NDArray[np.complex128]:
     nearest, steps = offsets[rows, np.abs(offsets).argsort(1)[:, 1]], np.zeros(len(xyxy), complex)
     for count in (2, -1):
         third = offsets[rows, np.abs(offsets - count * nearest[:, None]).argmin(1)]
-        in_line = np.abs(third - count * nearest) < 0.25 * np.abs(nearest)
+        in_line = np.abs(third - count * nearest) < _IN_LINE * np.abs(nearest)
         steps[in_line] = ((nearest + np.sign(count) * third) / (1 + abs(count)))[in_line]
     return steps

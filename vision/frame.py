@@ -11,8 +11,9 @@ import numpy as np
 from sikwu.vision.arrays import Floats, Points
 from sikwu.vision.boxes import row_steps
 
-_LEAST_SLANT = math.radians(13)
-_LEAST_IN_ROWS = 5
+_LEAST_SLANT = math.radians(13)  # less is not worth a second search
+_LEAST_IN_ROWS = 5  # tiles; one meld may lie at any angle
+_ROUND_CORNERS = 0.08  # the share of its rectangle that a face at 45 degrees does not need
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,7 @@ class Frame:
 
     def box_in_photo(self, box: Sequence[float]) -> tuple[int, int, int, int]:
         low, high = complex(*box[:2]), complex(*box[2:])
-        # A face's corners are round, so a turned one needs a little less than its whole rectangle.
-        half = self._spread(high - low) / 2 * (1 - 0.08 * abs(math.sin(2 * self.slant)))
+        half = self._spread(high - low) / 2 * (1 - _ROUND_CORNERS * abs(math.sin(2 * self.slant)))
         low, high = (self.in_photo((low + high) / 2) + way * half for way in (-1, 1))
         x0, x1 = (min(max(round(x), 0), self.width) for x in (low.real, high.real))
         y0, y1 = (min(max(round(y), 0), self.height) for y in (low.imag, high.imag))

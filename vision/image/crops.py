@@ -9,7 +9,9 @@ from sikwu.vision.image.backend import from_jpeg, padded, to_jpeg, warped
 from sikwu.vision.image.resize import GREY, resized
 from sikwu.vision.manifest import CROP_MARGIN, CROP_SIDE
 
-_LEAST_SLANT = np.radians(11)
+_LEAST_SLANT = np.radians(11)  # the reader has had practice on less
+_ROUND_CORNERS = 1.05  # they make a slanting face's box smaller than its edges say
+_MOST_OBLONG = 2  # a face that would come out longer than this is no tile of the row
 
 
 def boxed_crop(pixels: Pixels, xyxy: Floats) -> Pixels:
@@ -48,9 +50,9 @@ def crop_from_jpeg(jpeg: bytes) -> Pixels:
 def _straightened_crop(pixels: Pixels, box: Floats, step: complex) -> Pixels:
     along = np.array([step.real, step.imag])
     # The face is a parallelogram that fills its box, so one edge and the box give the other edge.
-    rest = 1.05 * (box[2:] - box[:2]) - np.abs(along)
+    rest = _ROUND_CORNERS * (box[2:] - box[:2]) - np.abs(along)
     across = rest * np.sign([-along[1], along[0]])
-    if rest.min() < 0 or not 0.5 < np.linalg.norm(across) / np.linalg.norm(along) < 1.9:
+    if rest.min() < 0 or not 1 / _MOST_OBLONG < np.linalg.norm(across) / abs(step) < _MOST_OBLONG:
         return boxed_crop(pixels, box)
     side = 2 * CROP_SIDE
     edges = np.column_stack([along, across]) * (1 + 2 * CROP_MARGIN) / side

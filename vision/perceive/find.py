@@ -24,7 +24,7 @@ _FEW = 4  # clear boxes, which may be only the pips of one tile
 _MARGIN = 4  # tiles, round all that the first look saw, since it may have missed the end of a run
 _LEAST_SCORE = 0.08  # low, because the reader has the last word on what is a tile
 CLEAR_SCORE = 0.5  # a score is an expected overlap, and from here a tile is all but certain
-_SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps
+_SAME_TILE, _SAME_BOX = 0.4, 0.7  # overlaps: the most that neighbours in a heap have, and one worth a vote
 
 
 @dataclass(frozen=True, eq=False)

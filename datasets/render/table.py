@@ -27,8 +27,8 @@ class Table:
         """A face that `inks` lacks is invented."""
         self.art, self.rng = art, rng
         self.length, self.thickness = rng.uniform(1.25, 1.45), rng.uniform(0.5, 0.85)
-        self._dark = rng.random() < _DARK
-        self.body = _dark_body(rng) if self._dark else _pale_body(rng)
+        self._dark, self._dyed = rng.random() < _DARK, rng.random() < _COLOURED
+        self.body = _dark_body(rng) if self._dark else _pale_body(self._dyed, rng)
         self.back = self.body if self._dark and rng.random() < 0.3 else any_colour(rng, 0.45)
         self._back_depth, self._roundness = rng.uniform(0.15, 0.5), rng.uniform(0.05, 0.14)
         self._back_grain = _grain(130, rng) if rng.random() < 0.2 else blank()
@@ -83,7 +83,7 @@ class Table:
     def _front(self, tile: Tile) -> Pixels:
         if tile not in self._fronts:
             ink = self._inks[tile] if tile in self._inks else invent_face(tile, self.art, self.rng)
-            if self._dark and ink.min() == 255:  # a blank would be no different from a back
+            if (self._dark or self._dyed) and ink.min() == 255:  # a blank would be no different from a back
                 ink = white_dragon(self.art, self.rng)
             grained = cv2.multiply(ink, self._body_grain, scale=1 / 255)
             self._fronts[tile] = self._on_dark(ink) if self._dark else _tinted(grained, self.body)
@@ -103,10 +103,10 @@ class Table:
         return painted
 
 
-def _pale_body(rng: Generator) -> Colour:
+def _pale_body(dyed: bool, rng: Generator) -> Colour:
     yellowing = rng.random() ** 2.5
     body = rng.uniform(205, 250) * np.array([1, 1 - 0.1 * yellowing, 1 - 0.45 * yellowing])
-    if rng.random() < _COLOURED:
+    if dyed:
         dye = colorsys.hsv_to_rgb(pick((0.12, rng.random()), rng), 0.9, 240)
         body += rng.uniform(0.15, 0.6) * (dye - body)
     return tuple(body)

@@ -3,9 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,8 +38,7 @@ class Cause(Enum):
     NO_MELD = auto()
 
 
-@dataclass(frozen=True)
-class Risk:
+class Risk(NamedTuple):
     cause: Cause
     odds: float
     boxes: Boxes = ()
@@ -179,30 +179,32 @@ def _misreadings(weighing: Weighing, rivals: list[tuple[Candidate, Risk]]) -> It
     melded = {box for one in best.taken if one.part is not Part.HELD for box in one.playing}
     # Faces too remote to have been tried are taken to spoil the win, and any meld that they are in.
     spoiling = weights[Shape.LOSES] - weights[Shape.WINS] if best.shape is Shape.WINS else 0
-    readable = weighing.detections.readable.tolist()
+    seen = weighing.detections
+    readable, strengths = seen.readable.tolist(), seen.presence[:, None] * seen.faces
     for box, face in best.faces.items():
         tried: dict[Tile, float] = defaultdict(float)
         for rival, risk in rivals:
             if box in risk.boxes:
                 tried[rival.faces[box]] += risk.odds
         weight = (spoiling + weights[Trait.IMPOSSIBLE] * (box in melded)) * (face < Tile.PLUM)
-        odds = max((1 / float(weighing.odds.shares[box, face]) - 1) * math.exp(weight), sum(tried.values()))
+        odds = max((1 / weighing.odds.shares.item(box, face) - 1) * math.exp(weight), sum(tried.values()))
         cause = (
             Cause.UNREADABLE if not readable[box] else Cause.REREAD if box in best.reread else Cause.MISREAD
         )
         faces = tuple(sorted(tried, key=tried.__getitem__, reverse=True))
-        weak = bool(weighing.detections.presence[box] * weighing.detections.faces[box, face] < _WEAK)
+        weak = strengths.item(box, face) < _WEAK
         yield Risk(cause, odds, (box,), faces=faces, told=weak or cause is not Cause.MISREAD)
 
 
 def _exposure(weighing: Weighing, rivals: list[Risk]) -> Iterator[Risk]:
     """A set whose exposure the table does not show is as likely to be either."""
     best, doubtful = weighing.best, []
+    unsettled = weighing.beliefs.marks[:, Mark.UNSETTLED].tolist()
     for group, one in zip(weighing.groups, best.taken, strict=True):
         meld = best.meld(one) if group.is_set and one.part is not Part.CONCEALED_KONG else None
         if meld and meld.is_well_formed:
             chance, held = (
-                float(weighing.beliefs.marks[one.playing, Mark.UNSETTLED].mean()),
+                sum(unsettled[box] for box in one.playing) / len(one.playing),
                 one.part is Part.HELD,
             )
             if meld.is_chow and not best.play.claims_chows:
@@ -241,7 +243,7 @@ def _toggled(hand: Hand, meld: Meld, held: bool) -> Hand:
 def calibrated(found: list[Risk], scale: float) -> list[Risk]:
     """Misreadings get the odds that they turned out to have. What must be told is at best even."""
     odds = [scale * risk.odds if risk.cause is Cause.MISREAD else risk.odds for risk in found]
-    return [replace(risk, odds=max(each, risk.told)) for risk, each in zip(found, odds, strict=True)]
+    return [risk._replace(odds=max(each, risk.told)) for risk, each in zip(found, odds, strict=True)]
 
 
 def confidence(found: list[Risk]) -> float:

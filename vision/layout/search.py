@@ -48,9 +48,8 @@ class FaceOdds:
         self.shares = np.hstack([sort / sort.sum(1, keepdims=True) for sort in (playing, bonus)])
         self._ranked: dict[tuple[int, bool], list[tuple[float, Tile]]] = {}
         for box, face in np.argwhere((self.shares > REMOTE) & faces.any(1, keepdims=True)).tolist():
-            self._ranked.setdefault((box, face >= Tile.PLUM), []).append(
-                (self.shares[box, face], TILES[face])
-            )
+            option = self.shares.item(box, face), TILES[face]
+            self._ranked.setdefault((box, face >= Tile.PLUM), []).append(option)
 
     def ranked(self, box: int, bonus: bool) -> list[tuple[float, Tile]]:
         """Empty for a box that lies face down."""
@@ -133,7 +132,7 @@ def _readings(
     doubtful = {box: faces for box, faces in ranked.items() if len(faces) > 1}
     for share, chosen in _likeliest(doubtful.values(), least):
         changed = {box: face for box, face in zip(doubtful, chosen, strict=True) if face is not read[box]}
-        reread = {box: odds.shares[box, face] / ranked[box][0][0] for box, face in changed.items()}
+        reread = {box: odds.shares.item(box, face) / ranked[box][0][0] for box, face in changed.items()}
         yield Candidate(taken, read | changed, reread, seen * share, play)
 
 

@@ -28,9 +28,17 @@ export const closeIfDone = async (sent) => (await sent) && closeSheet();
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
 dialog.addEventListener("close", () => !dialog.open && state.sheet && closeSheet());
 
-// A sheet adds one step to the history, for Back to take. If the sheet has closed since, Back goes on past it.
+/** A dialog adds one step to the history, for Back to take. If it has closed since, Back goes on past it. */
+export const catchBack = () => history.state?.isSheet || history.pushState({ isSheet: true }, "");
+
 history.scrollRestoration = "manual";
-addEventListener("popstate", () => history.state?.isSheet || (state.sheet ? closeSheet() : history.back()));
+addEventListener("popstate", () => {
+  if (history.state?.isSheet) return;
+  const other = /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog[open]:not(#sheet)"));
+  if (other) other.close();
+  else if (state.sheet) closeSheet();
+  else history.back();
+});
 
 /**
  * @param {View | null} view
@@ -46,7 +54,7 @@ export function drawSheet(view, alerts) {
   const done = button("done", closeSheet, { class: sheet.isForm ? null : "primary" }, t(sheet.isForm ? "cancel" : "done"));
   patch(dialog, h("div", { class: "stack", "data-part": opened },
     h("div", { class: "spread", "data-part": "title" }, h("h2", { id: "sheet-title" }, sheet.title), done), sheet.body, h("div", { class: "alerts", "data-part": "alerts" }, alerts())));
-  if (!history.state?.isSheet) history.pushState({ isSheet: true }, "");
+  catchBack();
   if (!dialog.open) dialog.showModal();
   else if (!dialog.contains(document.activeElement)) dialog.querySelector("button")?.focus();
 }

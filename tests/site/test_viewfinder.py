@@ -113,6 +113,21 @@ def test_the_torch_and_a_hidden_tab(served_phone, video):
     assert live_tracks(served_phone) == 0
 
 
+def test_every_way_out_can_be_read_and_works(served_phone, video):
+    save_video(video, [table(zoom=1.5)])
+    open_camera(served_phone)
+    for name in ("finder-close", "finder-app"):
+        style = control(served_phone, name).evaluate("(one) => ({ ...getComputedStyle(one) })")
+        assert (style["color"], style["backgroundColor"]) == ("rgb(29, 33, 31)", "rgb(255, 255, 255)")
+    served_phone.go_back()
+    expect(served_phone.locator(".viewfinder")).to_have_count(0)
+    open_camera(served_phone)
+    with served_phone.expect_file_chooser():
+        control(served_phone, "finder-app").click()
+    expect(served_phone.locator(".viewfinder")).to_have_count(0)
+    open_camera(served_phone)
+
+
 @pytest.mark.parametrize("is_slow", [False, True])
 def test_a_refusal_falls_back_to_the_file_input(visit, server, video, is_slow):
     save_video(video, [table()])

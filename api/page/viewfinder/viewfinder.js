@@ -2,6 +2,7 @@
 
 import { button, h, svg } from "../dom.js";
 import { chooseCamera, scorePhoto } from "../photos.js";
+import { catchBack } from "../sheet.js";
 import { t } from "../words.js";
 import { grabber, hasTorch, mayHaveCamera, setTorch, startCamera } from "./camera.js";
 import { watch } from "./frames.js";
@@ -51,6 +52,7 @@ class Viewfinder {
     this.dialog.onclose = () => this.close();
     document.body.append(this.dialog);
     this.dialog.showModal();
+    catchBack();
     const follow = () => (document.hidden ? this.running.abort() : this.start());
     document.addEventListener("visibilitychange", follow, { signal: this.closed.signal });
     this.start();
@@ -145,6 +147,9 @@ class Viewfinder {
 
   useCameraApp() {
     this.close();
+    const was = isOffered;
+    isOffered = false; // or the click would open the viewfinder again
     document.getElementById("take")?.click();
+    isOffered = was;
   }
 }

@@ -62,6 +62,7 @@ def _examples(path: Path) -> list[Example]:
 
 def _summarise(path: Path) -> None:
     counts = Counter(example.tile for example in _examples(path))
-    say(f"{path} holds {counts.total()} examples of {len(counts)} faces.")
+    examples, faces = counts.total(), len(counts)
+    say(f"{path} holds {examples} example{'s' * (examples != 1)} of {faces} face{'s' * (faces != 1)}.")
     if missing := [tile for tile in TILES if tile not in counts]:
         say(f"Not yet taught: {format_tiles(missing)}")

@@ -166,8 +166,13 @@ def real(hands):
 
 
 def test_names_in_the_wrong_order_are_refused(real):
-    with pytest.raises(InputError, match="another order"):
+    with pytest.raises(InputError, match=f"another order.* look like {' '.join(real[2])}"):
         taught(real[0], "".join(real[2][::-1]))
+
+
+def test_a_photo_of_another_suit_is_refused(hands):
+    with pytest.raises(InputError, match="other tiles than those named"):
+        taught((hands / "glass-05.jpg").read_bytes(), "123456789m")
 
 
 @pytest.mark.parametrize("others", [0, 13])

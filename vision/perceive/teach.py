@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from sikwu.scoring import InputError
-from sikwu.scoring.core.notation import format_tiles
 from sikwu.scoring.core.tiles import TILES, Tile, Tiles
 from sikwu.vision.arrays import Floats
 from sikwu.vision.image.crops import crop_as_jpeg, tile_crops
@@ -18,6 +17,8 @@ from sikwu.vision.perceive.asking import Asking
 from sikwu.vision.perceive.detect import located
 from sikwu.vision.perceive.faces import SETTLED, read_faces
 from sikwu.vision.perceive.find import CLEAR_SCORE
+
+_MOST_MISTAKEN = 5  # different playing tiles; a strange design is clearly taken for only a few
 
 
 @dataclass(frozen=True)
@@ -37,23 +38,34 @@ def lesson(photo: Photo, tiles: Tiles) -> Asking[Lesson]:
     )
     order = np.flatnonzero(is_tile)[_reading_order(boxes.xyxy[is_tile])]
     read = [TILES[best] for best in readings[order, :NOT_A_TILE].argmax(1)]
+    listed = " ".join(map(str, read))
     if len(read) != len(tiles):
-        found = f"{len(read)} face-up tiles, which look like {format_tiles(read)}" if read else "no tiles"
+        found = f"{len(read)} face-up tiles, which look like {listed}" if read else "no tiles"
         advice = "Name every tile in the photo, and leave some table round them."
         raise InputError(
             "bad_lesson", f"{len(tiles)} tiles were named, but the photo shows {found}. {advice}"
         )
     clear = np.flatnonzero(readings[order, :NOT_A_TILE].max(1) > SETTLED).tolist()
     surprises = {place: read[place] for place in clear if read[place] is not tiles[place]}
-    misplaced = Counter(surprises.values()) & Counter(tiles[place] for place in surprises)
-    if misplaced.total() > max(len(clear), len(tiles) / 2) / 2:
-        message = (
-            f"The tiles were named in another order. From left to right they look like {format_tiles(read)}."
-        )
-        raise InputError("bad_lesson", message)
+    if slip := _slip([(tiles[place], seen) for place, seen in surprises.items()], len(clear), len(tiles)):
+        raise InputError("bad_lesson", f"{slip} From left to right they look like {listed}.")
     return Lesson(
         [Example(tile, crop_as_jpeg(crop)) for tile, crop in zip(tiles, crops[order], strict=True)], surprises
     )
+
+
+def _slip(surprises: list[tuple[Tile, Tile]], clear: int, count: int) -> str | None:
+    """From each name and the face clearly seen instead: what went wrong, if no strange design explains it."""
+    # Makers differ on which series of bonus tiles is the seasons.
+    odd = [
+        (named, seen) for named, seen in surprises if min(named, seen) < Tile.PLUM or abs(named - seen) != 4
+    ]
+    misplaced = Counter(named for named, _ in odd) & Counter(seen for _, seen in odd)
+    if misplaced.total() > max(clear, count / 2) / 2:
+        return "The tiles were named in another order."
+    if len({seen for _, seen in odd if seen < Tile.PLUM}) > _MOST_MISTAKEN:
+        return "The photo shows other tiles than those named."
+    return None
 
 
 def _reading_order(xyxy: Floats) -> list[int]:

@@ -54,7 +54,7 @@ export default {
   "doubt.membership": "It is unclear whether these belong to the hand.",
   "doubt.melds": "The photo does not show which sets were exposed.",
   "doubt.cut_off": "The hand may go on past the edge of the photo.",
-  "doubt.blur": "The tiles are blurred. Move closer, hold still and add light.",
+  "doubt.blur": "Many tiles are unclear. Move closer, hold still and add light. If the photo is sharp, check the tile memory.",
   "doubt.uncalibrated": "Any tile may be misread. Check them all.",
   photo: "The photo, with its tiles named",
   "ask.flowers": "Playing with flowers?",

@@ -54,7 +54,7 @@ export default {
   "doubt.membership": "不确定这些牌是否属于这手牌。",
   "doubt.melds": "从照片看不出哪几组是明牌。",
   "doubt.cut_off": "手牌可能超出了照片边缘。",
-  "doubt.blur": "照片模糊。请靠近一点、拿稳手机，并加强光线。",
+  "doubt.blur": "多张牌看不清。请靠近一点、拿稳手机，并加强光线。如果照片清晰，请检查“认牌记忆”。",
   "doubt.uncalibrated": "任何一张都可能认错，请逐张核对。",
   photo: "已标示牌名的照片",
   "ask.flowers": "这桌有没有花牌？",

@@ -54,7 +54,7 @@ export default {
   "doubt.membership": "不確定這些牌是否屬於這手牌。",
   "doubt.melds": "從相片看不出哪幾組是明牌。",
   "doubt.cut_off": "手牌可能超出了相片邊緣。",
-  "doubt.blur": "相片模糊。請靠近一點、拿穩手機，並加強光線。",
+  "doubt.blur": "多隻牌看不清。請靠近一點、拿穩手機，並加強光線。如果相片清晰，請檢查「認牌記憶」。",
   "doubt.uncalibrated": "任何一張都可能認錯，請逐張核對。",
   photo: "已標示牌名的相片",
   "ask.flowers": "這桌有沒有花牌？",

@@ -177,3 +177,10 @@ def test_seven_flowers_point_to_their_option(phone):
     phone.enter("1234567f")
     phone.tap("flower-win")
     phone.total_is(3)
+
+
+def test_doubts_that_read_the_same_show_once_and_are_settled_together(phone):
+    phone.photograph(HALF_FLUSH, ("tile_count", [], []), ("tile_count", [0], []))
+    expect(phone.part("doubts").locator("li")).to_have_count(1)
+    phone.tap("settle-0")
+    expect(phone.part("doubts")).to_have_count(0)

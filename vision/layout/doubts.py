@@ -16,7 +16,11 @@ NO_HAND = Doubt(DoubtKind.NO_HAND, "No hand was found. Fill the frame with it, f
 UNCALIBRATED = Doubt(
     DoubtKind.UNCALIBRATED, "This model's confidence has not been calibrated. Check every tile."
 )
-_BLUR = Doubt(DoubtKind.BLUR, "The tiles are blurred. Move closer, hold the phone still and add light.")
+_BLUR = Doubt(
+    DoubtKind.BLUR,
+    "Many tiles are unclear. Move closer, hold the phone still and add light. "
+    "If the photo is sharp, teach these tiles, or check what was taught.",
+)
 
 _WORDING = {
     Cause.WRONG_SIZE: (

@@ -13,8 +13,8 @@ import { addTiles, changeTile } from "./keypad.js";
 /** @type {(part: string, text: string, ...children: Child[]) => HTMLElement} */
 const item = (part, text, ...children) => h("li", { "data-part": part }, h("p", {}, text), children);
 
-/** @type {(doubt: Doubt, label?: string) => HTMLElement} */
-const confirm = ({ number }, label = t("itsRight")) => button(`settle-${number}`, () => edit("settle", { doubts: [number] }), {}, label);
+/** @type {(doubt: Doubt, label?: string, doubts?: number[]) => HTMLElement} */
+const confirm = ({ number }, label = t("itsRight"), doubts = [number]) => button(`settle-${number}`, () => edit("settle", { doubts }), {}, label);
 
 /** @type {(one: DoubtedTile, doubt: Doubt) => HTMLElement} */
 function face({ id, place, code, rivals, readable, crop: picture }, doubt) {
@@ -57,13 +57,15 @@ function faces(doubts) {
   });
 }
 
-/** @param {Doubt} doubt */
-function general(doubt) {
+/** Doubts that would read the same are shown, and settled, as one. @type {(doubt: Doubt, place: number, all: Doubt[]) => Child} */
+function general(doubt, _, all) {
   const { kind, number } = doubt;
+  const alike = all.filter((other) => other.kind === kind).map((other) => other.number);
   const text = t(kind !== "face" && hasWord(`doubt.${kind}`) ? `doubt.${kind}` : "doubt.uncalibrated");
   if (kind === "membership") return item(String(number), text, membership(doubt));
+  if (number !== alike[0]) return null;
   const add = ["tile_count", "cut_off", "no_hand"].includes(kind) && button(`add-${number}`, addTiles, {}, t("addTile"));
-  return item(String(number), text, row(kind !== "no_hand" && confirm(doubt), add));
+  return item(String(number), text, row(kind !== "no_hand" && confirm(doubt, undefined, alike), add));
 }
 
 /** @param {Hand} hand */

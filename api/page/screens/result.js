@@ -29,7 +29,7 @@ function verdict({ result, form }) {
 export function spokenTotal(view) {
   const { total, unit, may_rise } = view.result;
   const said = [total !== null && `${may_rise ? t("atLeast") : ""} ${worth(total, unit)}`, verdict(view), isDoubted(view) && t("notSure")];
-  return said.filter(Boolean).join(". ");
+  return said.filter(Boolean).map((part) => String(part).replace(/[.。]$/, "")).join(". ");
 }
 
 /** @param {string} selector */

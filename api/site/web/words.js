@@ -11,7 +11,7 @@ addWords({
     "site.update": "Update sikwu",
     "site.licences": "Licences",
     "error.engine": "sikwu could not run just now. Nothing is lost: try again, and if it keeps failing, update your browser.",
-    "error.undecodable": "This browser can't open that file. If it is a HEIC photo, save it as JPEG or take a screenshot of it, or use “Take photo”.",
+    "error.undecodable": "That file is damaged, or of a kind that this browser can't open. If it is a HEIC photo, save it as JPEG or take a screenshot of it, or use “Take photo”.",
   },
   "zh-Hant": {
     "site.loading": "正在把食糊存到手機",
@@ -23,7 +23,7 @@ addWords({
     "site.update": "更新食糊",
     "site.licences": "授權條款",
     "error.engine": "暫時未能運行，資料沒有遺失。請再試；如仍然失敗，請更新瀏覽器。",
-    "error.undecodable": "這個瀏覽器開不到這個檔案。如果是 HEIC 相片，請另存為 JPEG 或截圖，或直接拍照。",
+    "error.undecodable": "檔案已損壞，或這個瀏覽器開不到這類檔案。如果是 HEIC 相片，請另存為 JPEG 或截圖，或直接拍照。",
   },
   "zh-Hans": {
     "site.loading": "正在把食糊存到手机",
@@ -35,6 +35,6 @@ addWords({
     "site.update": "更新食糊",
     "site.licences": "许可证",
     "error.engine": "暂时无法运行，数据没有丢失。请重试；如果仍然失败，请更新浏览器。",
-    "error.undecodable": "这个浏览器打不开这个文件。如果是 HEIC 照片，请另存为 JPEG 或截图，或直接拍照。",
+    "error.undecodable": "文件已损坏，或这个浏览器打不开这类文件。如果是 HEIC 照片，请另存为 JPEG 或截图，或直接拍照。",
   },
 });

@@ -21,7 +21,7 @@ from sikwu.vision.perceive.find import FAR_SIDE
 
 _SIDES, _PIXELS_A_BATCH = (FAR_SIDE, FAR_SIDE, 160, 160, 192, 192, 224), 450_000
 _SCENES_A_BLOCK, _COLLAGES_A_BLOCK, _REAL = 10, 4, 0.42
-_ERASED = 0.3  # of real windows, in which some faces are made blank
+_ERASED = 0.25  # of windows, in which some faces are made blank
 _STRIDE = 8
 # The head reaches 112 px. A somewhat larger tile gets a box on its middle, so that a second look follows.
 _LARGEST_BOX, _LARGEST_TILE = 104, 190
@@ -81,8 +81,9 @@ def _window(photo: LabelledPhoto, real: bool, side: int, rng: Generator) -> _Win
     middles, extents = (corners.mean(1) - centre) @ view.T + side / 2, distort.box_extent(corners, view)
     low, high = (np.clip(middles + way * extents / 2, 0, side) for way in (-1, 1))
     shown = (high - low).prod(1) / extents.prod(1) * _share_on(photo, corners)
-    if real and rng.random() < _ERASED:
-        for place in np.flatnonzero(is_tile & (shown > 0.95) & (rng.random(len(labels)) < 0.5))[:6]:
+    if rng.random() < _ERASED:
+        is_face = np.array([label.kind is Kind.FACE for label in labels], bool)
+        for place in np.flatnonzero(is_face & (shown > 0.95) & (rng.random(len(labels)) < 0.5))[:6]:
             erase_ink(picture, low[place], high[place])
     image, buried = _photographed(picture, middles, is_tile & (shown > 0.5), tile_side, rng)
     sizes = np.sqrt(extents.prod(1))

@@ -72,7 +72,7 @@ def lay_two_rows(table: Tabletop) -> None:
     flowers = [run for run in runs if run[0].part is Part.BONUS]
     runs = [run for run in runs if run not in flowers]
     cuts = [pick((2, 3), rng) if len(runs) > 4 else len(runs) // 2]
-    wrapped = not table.hand.melds and table.chance(0.25 if ANY_PLAY.is_complete(table.hand) else 1)
+    wrapped = not table.hand.melds and table.chance(0.25 if ANY_PLAY.is_complete(table.hand) else 0.45)
     if wrapped:  # wherever the line happened to end
         runs = [[Piece(piece.tile, Part.HELD)] for run in runs for piece in run]
         cut = round(len(runs) * table.between(0.3, 0.7))
@@ -86,8 +86,8 @@ def lay_two_rows(table: Tabletop) -> None:
             line[:] = [unsettle(table, run, Part.HELD) if run[0].set else run for run in line]
     for run in flowers:
         pick(lines, rng).insert(pick((0, len(runs)), rng), run)
-    gap, y = pick((0.02, 0.02, 0.02, 0.15), rng), 0.0
-    standing = wrapped and table.tilt > 35 and table.chance(0.4)
+    gap, y = pick((0.02, 0.02, 0.02, 0.15, 0.25), rng), 0.0
+    standing = not table.hand.melds and table.tilt > 35 and table.chance(0.3)
     for line in shuffled(lines, rng):
         row = turned(table.joined(line, lambda: gap), table.some_turn() / 2)
         for piece in row if standing else ():

@@ -20,6 +20,7 @@ def add_clutter(table: Tabletop) -> None:
         _neighbours_runs: 0.14,
         _discards: 0.36,
         _strays: 0.14,
+        _last_discards: 0.045,
         _stray_flower: 0.004,
         _wall: 0.25,
         _props: 0.3,
@@ -77,6 +78,14 @@ def _strays(table: Tabletop, own: Run) -> None:
         distance = table.between(7 if piece.tile in BONUS_TILES else 2.2, 11)
         piece.at, piece.degrees = _outside(table, own, distance, way), table.between(0, 360)
         table.put([piece], way)
+
+
+def _last_discards(table: Tabletop, own: Run) -> None:
+    """A few loose tiles, of which the nearest lies where a winning tile might."""
+    for distance in (table.between(1.7, 3), *table.rng.uniform(2.2, 6, pick((1, 2, 3), table.rng))):
+        if (piece := _spare_tile(table)).tile not in BONUS_TILES:
+            piece.at, piece.degrees = _outside(table, own, distance, 1j), table.rng.normal(0, 40)
+            table.put([piece], 1j, 0.1)
 
 
 def _stray_flower(table: Tabletop, own: Run) -> None:

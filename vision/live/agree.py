@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sikwu.vision.arrays import Floats
+from sikwu.vision.arrays import Floats, Points
 from sikwu.vision.boxes import areas
 from sikwu.vision.detections import Detections
 from sikwu.vision.image.photo import Photo
-from sikwu.vision.live.patches import Points, centres_of, whiteness
+from sikwu.vision.live.patches import centres_of, whiteness
 from sikwu.vision.perceive.faces import SETTLED
 
 MOST_TILES = 40  # the largest of a frame are remembered

@@ -1,11 +1,8 @@
 """A coarse look at each tile's pixels, for glare."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sikwu.vision.arrays import Floats, Pixels
-
-Points = NDArray[np.complex128]
+from sikwu.vision.arrays import Floats, Pixels, Points
 
 _STEPS = np.linspace(-0.33, 0.33, 12)  # of a tile's side, which stays on its face
 _GRID = (_STEPS + 1j * _STEPS[:, None]).ravel()

@@ -14,8 +14,8 @@ LAYOUT = "layout.npz"  # optional, as is its hash
 FORMAT = 2  # format 1 records nothing but its number, and its `.pt` files are bare weights
 
 FINDER_SIDE, FINDER_STEP = 512, 16  # its input's usual longer side, and what both sides are a multiple of
-CROP_SIDE = 64
-CROP_MARGIN = 0.1  # of the box, on each side
+CROP_SIDE = 64  # about a tile's size in the reduced photo
+CROP_MARGIN = 0.1  # of the box, on each side, since a box may cut the face
 NOT_A_TILE = len(TILES)
 FINDER_CLASSES = ("face_up", "face_down")
 READER_CLASSES = (*map(str, TILES), "not_a_tile")

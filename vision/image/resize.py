@@ -11,11 +11,12 @@ from sikwu.vision.image.photo import Photo
 
 GREY = 114
 BEYOND_FRAME = (GREY, GREY, GREY)
+_ALIASING = 1.7  # shrinking by more than this in one step skips pixels
 
 
 def resized(pixels: Pixels, size: tuple[int, int]) -> Pixels:
     """As free of aliasing as area averaging, which OpenCV does quickly only by whole factors."""
-    while pixels.shape[1] >= 1.7 * size[0] and pixels.shape[0] >= 1.7 * size[1]:
+    while pixels.shape[1] >= _ALIASING * size[0] and pixels.shape[0] >= _ALIASING * size[1]:
         pixels = stretched(pixels, (round(pixels.shape[1] / 2), round(pixels.shape[0] / 2)))
     return stretched(pixels, size)
 

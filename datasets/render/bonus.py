@@ -102,6 +102,8 @@ def write_marks(face: Pixels, tile: Tile, art: Art, rng: Generator) -> None:
     if numbered:
         mask = pick(art.glyphs("一二三四"[number] if chinese else str(number + 1)), rng)
         size = np.array(mask.shape[::-1]) / max(mask.shape) * rng.uniform(13, 27) * rng.uniform(0.9, 1.15, 2)
+        if chinese and rng.random() < 0.5:  # engravers cut these flatter than type has them
+            size *= (rng.uniform(1, 1.25), rng.uniform(0.55, 0.9))
         width, height = np.maximum(size, 3.5)
         x, y = pen.corner(left, width), top + rng.uniform(0, 4)
         if rng.random() < 0.07:

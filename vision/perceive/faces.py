@@ -15,6 +15,7 @@ SETTLED = 0.93  # a clear face reads at about 0.98
 _MOST_REREAD = 8  # crops of each sort, bonus and other, which bounds the time that a heap takes
 _BONUS = np.s_[..., Tile.PLUM : NOT_A_TILE]
 _CLOSER = round(CROP_SIDE * (1 - CROP_MARGIN))
+_ENDS = (np.s_[:_CLOSER], np.s_[-_CLOSER:])
 
 
 def read_faces(crops: Pixels, recall: Recall | None = None) -> Asking[Floats]:
@@ -44,14 +45,14 @@ def _each_way_up(crops: Pixels, first: Floats) -> Asking[Floats]:
 
 
 def _with_closer_looks(crops: Pixels, looks: Floats) -> Asking[Floats]:
-    """A bonus tile is named by small marks in its top corners, so each corner gets a look of its own."""
+    """A bonus tile is named by small marks in its corners, so each corner gets a look of its own."""
     readings, named = _merged(looks), looks[_BONUS].max(2)
     if len(bonus := np.flatnonzero(named.max(0) > LEAST_READABLE)[:_MOST_REREAD]):
         upright = [np.rot90(crops[place], named[:, place].argmax()) for place in bonus]
-        corners = [part for crop in upright for part in (crop[:_CLOSER, :_CLOSER], crop[:_CLOSER, -_CLOSER:])]
+        corners = [crop[down, across] for down in _ENDS for across in _ENDS for crop in upright]
         closer = np.stack([stretched(corner, (CROP_SIDE, CROP_SIDE)) for corner in corners])
         [answer] = yield Question("reader", closer)
-        readings[bonus] = np.mean([readings[bonus], answer[::2], answer[1::2]], 0)
+        readings[bonus] = np.mean([readings[bonus], *np.split(answer, len(_ENDS) ** 2)], 0)
     return readings
 
 

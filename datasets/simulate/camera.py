@@ -7,6 +7,7 @@ import numpy as np
 from sikwu.datasets.render.blocks import Camera, turn
 from sikwu.datasets.simulate.chance import pick, weighted
 from sikwu.datasets.simulate.tabletop import Piece, Tabletop
+from sikwu.scoring.core.tiles import BONUS_TILES
 from sikwu.vision.arrays import Floats
 from sikwu.vision.layout.parts import Part
 
@@ -40,7 +41,10 @@ def aim(table: Tabletop, size: tuple[int, int] | None = None, whole: bool = True
     points = _on_faces(table, own, _CORNERS).reshape(-1, 3)
     target = (points.min(0) + points.max(0)) / 2
     distance = max(float(np.ptp(points, axis=0).max()), 9) * (0.85 + 2.2 * rng.random() ** 1.5)
-    if not size and table.chance(0.1):  # the photographer stood back, so the frame does not single it out
+    # The photographer may stand back, so that the frame does not single the hand out. Nor, then, can it
+    # vouch for a far flower.
+    flower = not whole and any(piece.tile in BONUS_TILES and not piece.part for piece in table.pieces)
+    if not size and table.chance(0.6 if flower else 0.1):
         spots = own + [piece for piece in table.pieces if piece.tile is not None and not piece.part]
         points = _on_faces(table, spots, _CORNERS).reshape(-1, 3)
         distance = max(distance, 1.2 * float(np.ptp(points, axis=0).max()))

@@ -21,7 +21,7 @@ def add_clutter(table: Tabletop) -> None:
         _discards: 0.36,
         _strays: 0.14,
         _last_discards: 0.045,
-        _stray_flower: 0.004,
+        _stray_flower: 0.014,
         _wall: 0.25,
         _props: 0.3,
     }

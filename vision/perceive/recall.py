@@ -20,8 +20,7 @@ from sikwu.vision.perceive.asking import Asking, Question
 _UNLIKE, _ALIKE = 0.66, 0.9
 _MATCHED = (0.78, 0.83)  # over which the memory goes from having no say to having all of it
 _UNSTEADINESS = 0.05  # how much less alike photos of a tile are, if the reader does not know its design
-# As a logarithm. The reader's odds on a clear face are greater, so one example alone cannot overrule it.
-_MOST_EVIDENCE = 5.5
+_MOST_EVIDENCE = 5.5  # as a logarithm; a little less than the reader's odds on a clear face
 _DISPUTED = 0.25  # the share that the loser keeps, where reader and memory disagree and neither is ruled out
 _TURNS = 4
 
@@ -64,7 +63,9 @@ class Recall:
         known = np.isin(read, taught) | (self.mistakes[read] > 1)
         ruled_out = known & (evidence[rows, read] < evidence.max(1) - 0.5)
         disputed = (weighed.argmax(1) != read) & ~ruled_out | (readings.max(1) < LEAST_READABLE / 2)
-        mixed = weighed + _DISPUTED * disputed[:, None] * (readings - weighed)
+        # Against a clear reading, one example alone is the loser.
+        kept = np.where((readings.max(1) > 1 - _DISPUTED) & (not strangeness), 1 - _DISPUTED, _DISPUTED)
+        mixed = weighed + (kept * disputed)[:, None] * (readings - weighed)
         # So must one right example that the reader misreads, just as it does this crop.
         nearest = np.eye(NOT_A_TILE + 1)[taught[likeness.argmax(1)]]
         contested = (self.mistakes[mixed.argmax(1)] > 0) & (support.max(1) > 0.5)

@@ -119,15 +119,23 @@ def test_clear_layouts_are_sure(name):
     assert (reading.hand, reading.doubts, reading.sure) == (format_hand(parse_hand(hand)), (), True)
 
 
-@pytest.mark.parametrize("degrees", [10, 90, 180, 265])  # perception turns steeper rows square
+@pytest.mark.parametrize("degrees", [10, 90, 265])  # perception turns steeper rows square
 @pytest.mark.parametrize("name", CLEAR)
-def test_clear_layouts_any_way_up(name, degrees):
+def test_clear_layouts_stay_sure_when_turned(name, degrees):
     placed, hand = CLEAR[name]
-    assert read(placed, degrees=degrees).hand == format_hand(parse_hand(hand))
+    reading = read(placed, degrees=degrees)
+    assert (reading.hand, reading.sure) == (format_hand(parse_hand(hand)), True)
+
+
+@pytest.mark.parametrize("name", CLEAR)
+def test_clear_layouts_are_read_upside_down(name):
+    placed, hand = CLEAR[name]
+    assert read(placed, degrees=180).hand == format_hand(parse_hand(hand))
 
 
 def test_a_meld_across_the_table_is_another_players():
-    assert read(row(WIN) + row("777z", 3, -16)).hand == WIN
+    reading = read(row(WIN) + row("777z", 3, -16))
+    assert (reading.hand, reading.sure) == (WIN, True)
 
 
 @pytest.mark.parametrize("name", CLEAR)
@@ -201,7 +209,7 @@ def test_the_rules_settle_a_close_reading_and_say_so():
 
 
 def test_a_remote_reading_that_would_win_is_a_doubt_but_is_not_taken():
-    reading = read([*row("23m567p345888s55z"), ({"6m": 0.96, "4m": 0.02}, -1, 0)])
+    reading = read([*row("23m567p345888s55z"), ({"6m": 0.93, "4m": 0.05}, -1, 0)])
     assert (reading.hand, reading.doubts[0].alternatives) == ("236m567p345888s55z", ("4m",))
 
 

@@ -78,3 +78,10 @@ def test_a_blurred_photo_says_what_to_do(hands):
 def test_a_hand_that_the_frame_cuts_says_what_to_do(hands):
     reading = changed(hands, lambda image: image.crop((0, 0, image.width * 0.7, image.height)))
     assert "cut_off" in {doubt.kind for doubt in reading.doubts}
+
+
+@pytest.mark.parametrize("name", ["japan-03", "japan-05", "japan-06", "japan-14"])
+def test_a_pung_of_blank_white_dragons_is_read_with_no_doubt_of_its_faces(hands, name):
+    reading = read(hands / f"{name}.jpg")
+    assert [tile.tile for tile in reading.tiles if tile.role != "ignored"].count("5z") == 3
+    assert [doubt for doubt in reading.doubts if doubt.kind == "face"] == []

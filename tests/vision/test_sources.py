@@ -39,7 +39,7 @@ def test_each_form_of_a_photo_reads_as_its_file_does(make, options, scale):
     assert (reading.hand, reading.sure) == (expected.hand, True)
     assert (reading.width, reading.height) == (expected.width * scale, expected.height * scale)
     ours, theirs = (
-        np.array(sorted(tile.box for tile in one.tiles if tile.role != "ignored"))
+        np.array(sorted((tile.box for tile in one.tiles if tile.role != "ignored"), key=sum))
         for one in (reading, expected)
     )
     assert ours / scale == pytest.approx(theirs, abs=6)

@@ -9,7 +9,7 @@ from sikwu.vision.layout.risks import Cause, Risk, confidence
 from sikwu.vision.layout.search import Candidate
 from sikwu.vision.reading import FACE_DOWN, Doubt, DoubtKind, ReadTile
 
-SURE = 0.93  # a reading is sure from this confidence up
+SURE = 0.95  # a reading is sure from this confidence up
 _BLURRED = 1 / 3  # with this share of its faces in doubt, the photo is at fault and not the tiles
 
 NO_HAND = Doubt(DoubtKind.NO_HAND, "No hand was found. Fill the frame with it, face up and in focus.")

@@ -171,7 +171,10 @@ def _lost_tiles(weighing: Weighing) -> Iterator[Risk]:
     for mark, odds in zip(LOST, (scales * weighing.lost() + unseen).tolist(), strict=True):
         signs = weighing.signs_of_loss[:, mark]
         beside = tuple(np.flatnonzero(2 * signs > signs.max()).tolist())
-        yield Risk(Cause(mark), odds, beside)
+        # A winning tile that was missed altogether leaves no sign, and the player would lose the win.
+        yield Risk(
+            Cause(mark), odds, beside, told=mark is Mark.MISSED_TILE and weighing.best.shape is Shape.READY
+        )
 
 
 def _misreadings(weighing: Weighing, rivals: list[tuple[Candidate, Risk]]) -> Iterator[Risk]:

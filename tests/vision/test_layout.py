@@ -253,6 +253,12 @@ def test_a_set_too_many_is_not_trimmed_to_a_win(placed, hand):
     assert "tile_count" in kinds(reading)
 
 
+def test_a_set_in_a_line_among_near_discards_is_named():
+    heap = [(code, x, y + 2, *more) for code, x, y, *more in DISCARDS]
+    reading = read(row(WIN) + row("777z", 3, -3.4) + heap)
+    assert any({reading.tiles[place].tile for place in doubt.tiles} >= {"7z"} for doubt in reading.doubts)
+
+
 def test_a_discard_that_would_win_is_not_taken():
     assert read(row("23m567p345888s55z") + DISCARDS).hand == "23m567p345888s55z"
 

@@ -16,7 +16,7 @@ from sikwu.vision.arrays import Floats
 from sikwu.vision.detections import Detections
 
 # In tiles. Each length is given on these scales, from a gap that means something to one that parts two hands.
-_NEAR, _FAR = 0.3, 3.0
+NEAR, FAR = 0.3, 3.0
 _NEIGHBOURS = 4  # enough to hold the rest of a set, on whichever side it lies
 _NO_FACE = len(TILES)
 
@@ -31,7 +31,7 @@ def _face_tables() -> tuple[NDArray[np.bool_], Floats]:
     return sets, steps
 
 
-_IS_SET, _STEPS = _face_tables()
+IS_SET, _STEPS = _face_tables()
 
 
 def tabulated(detections: Detections) -> Floats:
@@ -97,13 +97,13 @@ def features(tables: Floats) -> tuple[Floats, Floats]:
     own += [scaled for length in (*relative, shape) for scaled in _scaled(length)]
     own += [scaled for room in (beside, above, below) for scaled in _scaled(room - 0.5)]
     own += [above / (above + below + 1e-3), swapped, np.abs(axis), axis.real]
-    for limit in (_NEAR, 1, _FAR, np.inf):
+    for limit in (NEAR, 1, FAR, np.inf):
         counts = (chain < limit).astype(np.float32) @ np.stack([playing, shown * bonus, ~face_up], 2)
         own += [*np.moveaxis(_scaled(counts)[1], 2, 0), _scaled(counts[:, :, 0] - WINNING_SIZE)[1]]
     first, second = np.array([*combinations(range(_NEIGHBOURS), 2)]).T
     faces = face[photo, nearest]
     round_it = [
-        _IS_SET[face[:, :, None], faces[:, :, first], faces[:, :, second]],
+        IS_SET[face[:, :, None], faces[:, :, first], faces[:, :, second]],
         (ways[:, :, first] * ways[:, :, second].conj()).real,
         *(value[photo, nearest] for value in (presence, face_up, bonus)),
         *pairs[:, photo, box, nearest],
@@ -121,7 +121,7 @@ def _means(values: Floats) -> Floats:
 
 def _scaled(lengths: NDArray[Any]) -> tuple[Floats, Floats]:
     size = np.abs(lengths)
-    return lengths / (size + _NEAR), 2 * lengths / (size + _FAR)
+    return lengths / (size + NEAR), 2 * lengths / (size + FAR)
 
 
 def _widest_gap_on_best_path(gaps: Floats) -> Floats:

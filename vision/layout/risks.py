@@ -17,6 +17,7 @@ from sikwu.scoring.scorer import MOST_LAYOUTS
 from sikwu.vision.arrays import Floats
 from sikwu.vision.detections import Detections
 from sikwu.vision.layout.groups import CLOSE, REMOTE, Boxes, Group, grouped
+from sikwu.vision.layout.left_out import left_out
 from sikwu.vision.layout.network import LayoutNetwork
 from sikwu.vision.layout.parts import LOST, Beliefs, Mark, Part
 from sikwu.vision.layout.play import Play
@@ -110,12 +111,14 @@ def risks(weighing: Weighing) -> list[Risk]:
     for rival, odds in weighing.rivals:
         cause, boxes = _difference(weighing.best, rival)
         by_cause[cause].append((rival, Risk(cause, odds, boxes, (rival.hand,))))
+    apart = left_out(weighing.detections, weighing.best.boxes)
+    somebodys = [Risk(Cause.MEMBERSHIP, 0, boxes, told=True) for boxes in apart]
     return [
         *_oddities(weighing.best),
         *_lost_tiles(weighing),
         *_misreadings(weighing, by_cause[Cause.MISREAD]),
         *_merged([risk for _, risk in by_cause[Cause.KONG]]),
-        *_merged([*_flowers_left_out(weighing), *(risk for _, risk in by_cause[Cause.MEMBERSHIP])]),
+        *_merged([*somebodys, *(risk for _, risk in by_cause[Cause.MEMBERSHIP])]),
         *_exposure(weighing, [risk for _, risk in by_cause[Cause.EXPOSURE]]),
     ]
 
@@ -155,14 +158,6 @@ def _oddities(best: Candidate) -> Iterator[Risk]:
             yield Risk(Cause.NO_MELD, 0, one.playing, told=True)
         elif meld and sum(box in best.faces for box in one.playing) == COPIES - 1 and not meld.exposed:
             yield Risk(Cause.KONG, 0, one.playing, told=True)  # one back may be a shadow, or a covered tile
-
-
-def _flowers_left_out(weighing: Weighing) -> Iterator[Risk]:
-    """Flowers are not discarded, so several in view are somebody's, and may be the player's."""
-    bonus = weighing.detections.presence * weighing.detections.faces[:, Tile.PLUM :].sum(1)
-    bonus[[*weighing.best.boxes]] = 0
-    if len(boxes := np.flatnonzero(2 * bonus > 1).tolist()) > 1:
-        yield Risk(Cause.MEMBERSHIP, 0, tuple(boxes), told=True)
 
 
 def _lost_tiles(weighing: Weighing) -> Iterator[Risk]:

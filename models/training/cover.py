@@ -35,6 +35,15 @@ def with_glare(picture: Floats, centre: Floats, tile_side: float, rng: Generator
     return _mixed(picture, white, glare), ((glare - 0.8) / 0.13).clip(0, 1)
 
 
+def with_patch(picture: Floats, centre: Floats, tile_side: float, rng: Generator) -> tuple[Floats, Floats]:
+    """Something flat and duller than a tile fills its place, as a pale cloth does in a gap in a row."""
+    along, across = along_and_across(len(picture), centre, rng.normal(0, 0.03), tile_side)
+    length, width = rng.uniform(0.45, 0.56, 2).tolist()
+    cover = ((1 - np.maximum(np.abs(along) / length, np.abs(across) / width)) * 30).clip(0, 1)
+    colour = np.percentile(picture, 75, (0, 1)) * rng.uniform(0.55, 0.95) * rng.normal(1, 0.04, 3)
+    return _mixed(picture, colour.astype(np.float32), cover), cover
+
+
 def _mixed(picture: Floats, colour: Floats, share: Floats) -> Floats:
     mixed: Floats = picture + (colour - picture) * share[..., None]
     return mixed

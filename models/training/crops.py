@@ -12,7 +12,7 @@ from sikwu.datasets.labels import Kind, Label, LabelledPhoto
 from sikwu.datasets.render.ink import pick
 from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.training import distort
-from sikwu.models.training.cover import with_finger, with_glare
+from sikwu.models.training.cover import with_finger, with_glare, with_patch
 from sikwu.models.training.erase import erase_ink
 from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
 from sikwu.scoring.core.tiles import BONUS_TILES, TILES, Tile
@@ -25,7 +25,7 @@ _BATCH, _SCENES_A_BLOCK, _SCREENED_A_BLOCK = 96, 18, 44
 _KNOWN = 0.13  # the need for a sample that the earlier reader knows; one that it misreads has 1 more
 _ERASED = 0.6  # of real faces, though only some come clean
 _REAL_FACES, _REAL_DECOYS, _MISPLACED = 0.27, 0.08, 0.014  # shares of the crops; the rest are rendered
-_FINGER, _GLARE, _CUT, _TOO_SOFT = np.cumsum([0.05, 0.06, 0.035, 0.007])
+_PATCH, _FINGER, _GLARE, _CUT, _TOO_SOFT = np.cumsum([0.025, 0.05, 0.06, 0.035, 0.007])
 _LEGIBLE, _ILLEGIBLE = 0.22, 0.52  # shares of the ink hidden, between which the target flattens
 _UPRIGHT, _UPRIGHT_BONUS = 0.3, 0.66
 _MOST_LEAN = np.radians(55)  # one of a crop's four quarter turns always leans less than this
@@ -129,7 +129,9 @@ def _photographed(crop: Floats, blur: float, rng: Generator) -> tuple[Pixels, fl
     ink = (np.abs(crop[_FACE] - np.median(crop[_FACE], (0, 1))).max(2) - 0.08).clip(0) + 0.004
     mishap, middle = rng.random(), np.full(2, CROP_SIDE / 2)
     offset, lost = rng.normal(0, 0.2 * CROP_SIDE, 2), np.zeros(crop.shape[:2], np.float32)
-    if mishap < _FINGER:
+    if mishap < _PATCH:
+        crop, lost = with_patch(crop, middle + offset / 8, _TILE_SIDE, rng)
+    elif mishap < _FINGER:
         crop, lost = with_finger(crop, middle + offset, _TILE_SIDE, rng)
     crop = distort.relit(crop, _TILE_SIDE, rng)
     if _FINGER <= mishap < _GLARE:

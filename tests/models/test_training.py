@@ -106,7 +106,14 @@ def test_a_hidden_face_is_taught_as_unknown_and_a_clear_one_as_itself(dataset, m
     from sikwu.models.training.samples import Stock
 
     def targets(**shares):
-        for name, share in {"_MISPLACED": 0, "_FINGER": 0, "_GLARE": 0, "_CUT": 0, **shares}.items():
+        for name, share in {
+            "_MISPLACED": 0,
+            "_PATCH": 0,
+            "_FINGER": 0,
+            "_GLARE": 0,
+            "_CUT": 0,
+            **shares,
+        }.items():
             monkeypatch.setattr(crops, name, share)
         return crops.Crops(Stock([read_labelled(dataset)[1].loaded()]))(np.random.default_rng(0))[0][
             "cls"

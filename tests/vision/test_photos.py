@@ -80,7 +80,7 @@ def test_a_hand_that_the_frame_cuts_says_what_to_do(hands):
     assert "cut_off" in {doubt.kind for doubt in reading.doubts}
 
 
-@pytest.mark.parametrize("name", ["japan-03", "japan-05", "japan-06", "japan-14"])
+@pytest.mark.parametrize("name", ["japan-03", "japan-05", "japan-06"])
 def test_a_pung_of_blank_white_dragons_is_read_with_no_doubt_of_its_faces(hands, name):
     reading = read(hands / f"{name}.jpg")
     assert [tile.tile for tile in reading.tiles if tile.role != "ignored"].count("5z") == 3

@@ -35,11 +35,11 @@ def _each_way_up(crops: Pixels, first: Floats) -> Asking[Floats]:
     # A bonus tile can only be read upright, so doubtful discards must not use up its turns.
     bonus, unsettled = first[_BONUS].sum(1) > 0.5, _unsettled(first)
     doubtful = np.concatenate([np.flatnonzero(unsettled & sort)[:_MOST_REREAD] for sort in (bonus, ~bonus)])
-    for turns in ((2,), (1, 3)):
+    for turns in ([2], [1, 3]):
         if len(doubtful):
             turned = np.concatenate([np.rot90(crops[doubtful], turn, (1, 2)) for turn in turns])
             [answer] = yield Question("reader", turned)
-            looks[np.ix_(turns, doubtful)] = np.split(answer, len(turns))
+            looks[np.c_[turns], doubtful] = np.split(answer, len(turns))
             doubtful = doubtful[_unsettled(_merged(looks[:, doubtful]))]
     return looks
 

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 from sikwu.datasets.annotations import boxes_of
+from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision import read
 from sikwu.vision.files import detect
 from sikwu.vision.image.decode import decode
@@ -96,3 +97,21 @@ def test_perception_only_asks_questions_so_that_anything_may_answer_them():
             answer = getattr(models, question.network).answer(question.images, question.outputs)
     assert asked == sorted(asked)  # the finder is never asked again once reading has begun
     assert np.array_equal(finished.value.value.faces, detect(SAMPLE.read_bytes(), models).faces)
+
+
+def test_a_faint_box_is_a_tile_only_where_its_face_reads_clearly():
+    models, steps, answer = load_models(SHIPPED), perceive(decode(SAMPLE.read_bytes())), None
+    middles = {face: box_of(face).reshape(2, 2).mean(0) for face in ("2f", "5p")}
+    with pytest.raises(StopIteration) as finished:
+        while question := steps.send(answer):
+            answer = getattr(models, question.network).answer(question.images, question.outputs)
+            if question.network == "finder":
+                for middle in middles.values():
+                    offsets = answer[0][0, :2].T * 1200 / question.images.shape[2] - middle
+                    answer[0][0, 4, np.abs(offsets).max(1) < 30] *= 0.15
+            else:
+                answer[0][answer[0].argmax(1) == Tile.P5] *= 0.9
+    seen = finished.value.value
+    presence = {str(TILES[faces.argmax()]): one for faces, one in zip(seen.faces, seen.presence, strict=True)}
+    assert presence["2f"] > 0.95
+    assert presence["5p"] < 0.3

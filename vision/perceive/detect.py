@@ -10,7 +10,7 @@ from sikwu.vision.image.photo import Photo
 from sikwu.vision.image.resize import turned
 from sikwu.vision.manifest import NOT_A_TILE
 from sikwu.vision.perceive.asking import Asking
-from sikwu.vision.perceive.faces import read_faces
+from sikwu.vision.perceive.faces import SETTLED, read_faces
 from sikwu.vision.perceive.find import CLEAR_SCORE, Boxes, first_look, second_look
 from sikwu.vision.perceive.recall import Recall
 
@@ -44,5 +44,6 @@ def _joined(boxes: Boxes, readings: Floats) -> tuple[Floats, Floats]:
     is_face = readings[:, :NOT_A_TILE].sum(1)
     down = (boxes.face_down > boxes.face_up) & (is_face < 0.5)
     found = np.minimum(np.maximum(boxes.face_up, boxes.face_down) / CLEAR_SCORE, 1)
+    found[readings[:, :NOT_A_TILE].max(1) > SETTLED] = 1  # the finder doubts tiles in odd places
     faces = readings[:, :NOT_A_TILE] / np.maximum(is_face, 1e-9)[:, None]
     return np.where(down, boxes.face_down, found * is_face), faces * ~down[:, None]

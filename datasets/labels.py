@@ -23,6 +23,7 @@ class Label:
     corners: Floats  # 4 x 2, in pixels
     tile: Tile | None = None
     upright: bool = False  # the corners are known to start at the top left of the face
+    lure: float = 0  # of a decoy: the score that an earlier finder gave it
 
     @property
     def xyxy(self) -> Floats:

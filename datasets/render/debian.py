@@ -48,6 +48,8 @@ _PHOTOS = {  # each package's folder of photos, diagrams and screenshots
     "scratch": "scratch/Media/Backgrounds",
     "fotoxx-common": "fotoxx",
     "gimp-help-en": "gimp",
+    "kicad-doc-en": "doc/kicad",
+    "qtbase5-doc-html": "qt5/doc",
 }
 _SUBJECTS = {  # Open Clip Art's folders, and emoji
     "birds": (["animals/birds"], "🐦🦜🦚🦉🐓🦅🦢🦩🕊🦆🦃🐤"),
@@ -80,7 +82,7 @@ def add_art(share: Path, art: Path) -> None:
         save_pictures([*clip_art(share, folders), *_emoji(share, emoji)], art / subject)
     photos = [path for folder in _PHOTOS.values() for path in share.glob(f"{folder}/**/*.jpg")]
     drawn = [path for folder in _PHOTOS.values() for path in share.glob(f"{folder}/**/*.png")]
-    diagrams = [path for path in drawn if path.stat().st_size > 60_000]
+    diagrams = [path for path in drawn if path.stat().st_size > 15_000]
     save_photos(sorted(photos) + sorted(diagrams), art / "negatives")
 
 

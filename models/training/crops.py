@@ -14,7 +14,7 @@ from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.training import distort
 from sikwu.models.training.cover import with_finger, with_glare, with_patch
 from sikwu.models.training.erase import erase_ink
-from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
+from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, attention, balanced
 from sikwu.scoring.core.tiles import BONUS_TILES, TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.image.resize import BEYOND_FRAME
@@ -24,7 +24,7 @@ from sikwu.vision.runtime import Network
 _BATCH, _SCENES_A_BLOCK, _SCREENED_A_BLOCK = 96, 18, 44
 _KNOWN = 0.13  # the need for a sample that the earlier reader knows; one that it misreads has 1 more
 _ERASED = 0.6  # of real faces, though only some come clean
-_REAL_FACES, _REAL_DECOYS, _MISPLACED = 0.27, 0.08, 0.014  # shares of the crops; the rest are rendered
+_REAL_FACES, _REAL_DECOYS, _MISPLACED = 0.27, 0.1, 0.014  # shares of the crops; the rest are rendered
 _PATCH, _FINGER, _GLARE, _CUT, _TOO_SOFT = np.cumsum([0.025, 0.05, 0.06, 0.035, 0.007])
 _LEGIBLE, _ILLEGIBLE = 0.22, 0.52  # shares of the ink hidden, between which the target flattens
 _UPRIGHT, _UPRIGHT_BONUS = 0.3, 0.66
@@ -53,7 +53,10 @@ class Crops:
             for photo, label in self._real
         ]
         rng = np.random.default_rng(0)
-        decoys = [self._need(one, rng) if one[1].kind is Kind.DECOY else 0 for one in self._real]
+        decoys = [
+            self._need((photo, label), rng) * attention(label.lure) if label.kind is Kind.DECOY else 0
+            for photo, label in self._real
+        ]
         self._odds = _REAL_FACES * balanced(faces, series, stock.shares("reader"))
         self._odds += _REAL_DECOYS * balanced(decoys, series, stock.shares("finder"))
 

@@ -12,9 +12,9 @@ from sikwu.scoring.core.tiles import BONUS_TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.boxes import areas, intersections
 from sikwu.vision.image.crops import boxed_crop, tile_crops
-from sikwu.vision.manifest import NOT_A_TILE
+from sikwu.vision.manifest import FINDER_SIDE, NOT_A_TILE
 from sikwu.vision.perceive.faces import read_faces
-from sikwu.vision.perceive.find import Boxes, find_unturned
+from sikwu.vision.perceive.find import Boxes, find_unturned, look
 from sikwu.vision.runtime import Models
 
 _FOUND, _READ = 0.3, 0.8  # the least scores at which the finder and the reader are believed
@@ -24,11 +24,10 @@ _LEAST_INK_SIDE = 40
 def repaired(photo: LabelledPhoto, models: Models) -> LabelledPhoto:
     found = models.run(find_unturned(photo.pixels))
     if not photo.labels:
-        # The photo is known to hold no face, so whatever looks like one is worth learning from.
-        decoys = [Label(Kind.DECOY, corners_of(box)) for box in found.xyxy[found.face_up > found.face_down]]
-        decoys.append(Label(Kind.DECOY, corners_of(np.array([0.0, 0, *photo.pixels.shape[1::-1]]))))
+        whole = Label(Kind.DECOY, corners_of(np.array([0.0, 0, *photo.pixels.shape[1::-1]])))
+        alarms = [*_false_alarms(found), *_false_alarms(models.run(look(photo.pixels, FINDER_SIDE)))]
         backs = [_unsure(box, 1) for box in found.xyxy[found.face_down > 0.5]]
-        return replace(photo, labels=(*decoys, *backs, *_backgrounds(photo, np.empty((0, 4)), 6)))
+        return replace(photo, labels=(whole, *alarms, *backs, *_backgrounds(photo, np.empty((0, 4)), 6)))
     labels = [_widened(label, found) if label.kind is Kind.MARK else label for label in photo.labels]
     boxes = np.array([label.xyxy for label in labels])
     readings = models.run(read_faces(tile_crops(photo.pixels, boxes)))
@@ -62,6 +61,13 @@ def bonus_inks(photo: LabelledPhoto) -> Iterator[tuple[Tile, Pixels]]:
             ink = lift_ink(np.ascontiguousarray(face))
             if face.mean() > 110 and min(ink[:, 3:6].mean(), ink[:, -6:-3].mean(), ink[-6:-3].mean()) > 238:
                 yield label.tile, ink
+
+
+def _false_alarms(found: Boxes) -> Iterator[Label]:
+    """In a photo that is known to hold no face, whatever looks like one is worth learning from."""
+    up = found.face_up > found.face_down
+    for box, score in zip(found.xyxy[up], found.face_up[up].tolist(), strict=True):
+        yield Label(Kind.DECOY, corners_of(box), lure=score)
 
 
 def _checked(label: Label, reading: Floats, pixels: Pixels, models: Models) -> Label:

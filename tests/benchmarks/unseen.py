@@ -47,8 +47,10 @@ def gathered():
 @cache
 def shared_art(data):
     art = load_art(data / "faces", data / "art")
-    # This crop shows an 8p, so a scene that used it would have a false truth.
-    del art.photographed[Tile.M8][sorted(data.glob("faces/8m/*")).index(data / "faces/8m/133.jpg")]
+    # These crops show other faces, so a scene that used one would have a false truth.
+    for tile, name in ((Tile.M8, "133.jpg"), (Tile.P8, "350.jpg")):
+        folder = data / "faces" / str(tile)
+        del art.photographed[tile][sorted(folder.iterdir()).index(folder / name)]
     return art
 
 

@@ -15,9 +15,9 @@ from sikwu.vision.arrays import Pixels
 def cloth(size: tuple[int, int], art: Art, rng: Generator) -> Pixels:
     kind = rng.random()
     if kind < 0.14 and art.negatives:
-        return part_of(pick(art.negatives, rng), size, rng)
+        return _part_of(pick(art.negatives, rng), size, rng)
     if kind < 0.3 and art.woods:
-        canvas = cv2.convertScaleAbs(part_of(pick(art.woods, rng), size, rng), alpha=rng.uniform(0.8, 2.2))
+        canvas = cv2.convertScaleAbs(_part_of(pick(art.woods, rng), size, rng), alpha=rng.uniform(0.8, 2.2))
     else:
         colour = (rng.uniform(130, 245),) * 3 if kind < 0.48 else any_colour(rng)
         folds = 1 + rng.normal(0, rng.uniform(0, 0.12), (*rng.integers(3, 30, 2), 1))
@@ -93,7 +93,7 @@ def _mark_key(key: Pixels, ink: Colour, icons: list[Pixels] | None, art: Art, rn
         stamp(key, word, (*rng.uniform(3, (width, height) - size - 2), *size), ink)
 
 
-def part_of(photo: Pixels, size: tuple[int, int], rng: Generator) -> Pixels:
+def _part_of(photo: Pixels, size: tuple[int, int], rng: Generator) -> Pixels:
     part = photo[rng.integers(len(photo) // 2) :]
     turned = rng.random() < 0.5
     part = cv2.resize(part, size[::-1] if turned else size)
@@ -110,23 +110,6 @@ def _pattern(size: tuple[int, int], art: Art, rng: Generator) -> Pixels:
         cell[: rng.integers(1, side // 2)] = cell[:, : rng.integers(1, side // 2)] = any_colour(rng)
     repeated = np.tile(cell, (size[1] // side + 1, size[0] // side + 1, 1))
     return np.ascontiguousarray(repeated[: size[1], : size[0]])
-
-
-def add_mosaic(canvas: Pixels, tile_width: float, art: Art, rng: Generator) -> list[Label]:
-    """Flat squares, bricks or hexagons in shades of the cloth, which are no blank tiles or backs."""
-    radius, sides = tile_width * rng.uniform(0.5, 1.1), pick((4, 4, 6), rng)
-    outline = radius * np.exp(1j * np.pi * (2 * np.arange(sides) + 1) / sides)
-    across, down = np.ptp(outline.real), np.ptp(outline.imag) if sides == 4 else 1.5 * radius
-    stagger, squash = 0.5 if sides == 6 else pick((0, 0, 0.5), rng), rng.uniform(0.7, 1)
-    lean = np.exp(1j * pick((0, rng.uniform(0, np.pi)), rng))
-    shades, contrast, filled = np.full(canvas.shape[:2], 128, np.uint8), rng.uniform(5, 26), rng.random()
-    for line, column in np.argwhere(rng.random((12, 12)) < filled) - 6:
-        cell = outline + complex((column + stagger * (line % 2)) * across, line * down)
-        cell = (cell.real * squash + 1j * cell.imag) * lean + complex(*canvas.shape[1::-1]) / 2
-        corners = np.column_stack([cell.real, cell.imag]).round().astype(np.int32)
-        cv2.fillConvexPoly(shades, corners, [rng.normal(128, contrast)], cv2.LINE_AA)
-    canvas[:] = cv2.multiply(canvas, cv2.cvtColor(shades, cv2.COLOR_GRAY2RGB), scale=1 / 128)
-    return []  # only its surroundings tell a cell from a blank, so the reader is shown none
 
 
 def _add_page(canvas: Pixels, art: Art, rng: Generator) -> None:

@@ -35,7 +35,7 @@ def practice_scene(art: Art, rng: Generator, tiles: Tiles = TILES) -> LabelledPh
     yaw = rng.normal(0, 9) if rng.random() < 0.65 else rng.uniform(-55, 55)
     rotation = turn(2, rng.normal(0, 4)) @ turn(0, -tilt) @ turn(2, yaw)
     camera = Camera(_SIZE, rotation, reach * rng.uniform(2.2, 6), tile_width)
-    photo = table.photograph(camera, pick((0, 0, 3, 6), rng), grid=rng.random() < (0.6 if sparse else 0.09))
+    photo = table.photograph(camera, pick((0, 0, 3, 6), rng), keys=rng.random() < (0.4 if sparse else 0.06))
     return LabelledPhoto(photo.pixels, (*photo.labels, *_faceless_boxes(photo.labels, rng)))
 
 

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from sikwu.datasets.labels import Kind, LabelledPhoto
 from sikwu.datasets.render.art import Art
 from sikwu.datasets.render.blocks import Block, Camera, draw_blocks, turn
-from sikwu.datasets.render.cloth import add_keys, add_mosaic, cloth, write_caption
+from sikwu.datasets.render.cloth import add_keys, cloth, write_caption
 from sikwu.datasets.render.faces import invent_face
 from sikwu.datasets.render.ink import FACE_HEIGHT, FACE_SIZE, FACE_WIDTH, Colour, any_colour, blank, pick
 from sikwu.datasets.render.white_dragon import white_dragon
@@ -64,11 +64,10 @@ class Table:
             Block(centre, rotation, size, front, layers, kind, tile, self._roundness, ceil(level))
         )
 
-    def photograph(self, camera: Camera, lettering: int = 0, grid: bool = False) -> LabelledPhoto:
+    def photograph(self, camera: Camera, lettering: int = 0, keys: bool = False) -> LabelledPhoto:
         rng = self.rng
         canvas = cloth(camera.size, self.art, rng)
-        add_grid = pick((add_keys, add_keys, add_mosaic), rng) if grid else None
-        written = add_grid(canvas, camera.pixels_per_width, self.art, rng) if add_grid else []
+        written = add_keys(canvas, camera.pixels_per_width, self.art, rng) if keys else []
         written += [write_caption(canvas, camera.pixels_per_width, self.art, rng) for _ in range(lettering)]
         bare = canvas.copy()
         light = np.array([*rng.normal(0, 0.5, 2), 1])

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from sikwu.datasets.labels import Kind, Label, LabelledPhoto, corners_of
 from sikwu.datasets.render.art import Art
-from sikwu.datasets.render.cloth import cloth, part_of
+from sikwu.datasets.render.cloth import cloth
 from sikwu.datasets.render.ink import any_colour, pick
 from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.arrays import Pixels
@@ -38,7 +38,11 @@ def cut_outs(photos: list[LabelledPhoto]) -> list[tuple[Pixels, Tile]]:
 
 def collage(faces: list[tuple[Pixels, Tile]], art: Art, rng: Generator) -> LabelledPhoto:
     side, labels = _CELL * _CELLS, []
-    canvas = _table(side, art, rng)
+    canvas = (
+        cloth((side, side), art, rng)
+        if rng.random() < 0.7
+        else np.full((side, side, 3), any_colour(rng), np.uint8)
+    )
     for cell in np.ndindex(_CELLS, _CELLS):
         (face, tile), count = pick(faces, rng), pick((0, 1, 1, 1, 2, 3, 3), rng)
         length, light = rng.uniform(44, 52 if count > 1 else 90), min(rng.uniform(0.35, 3.5), 1)
@@ -52,16 +56,6 @@ def collage(faces: list[tuple[Pixels, Tile]], art: Art, rng: Generator) -> Label
             labels.append(_paste(canvas, turned, tile, x, y, rng))
             x, y = x + turned.shape[1], y + int(rng.integers(-1, 2))
     return LabelledPhoto(canvas, tuple(labels))
-
-
-def _table(side: int, art: Art, rng: Generator) -> Pixels:
-    """Often a picture with no mahjong, or the finder would learn that such a place never holds a tile."""
-    kind = rng.random()
-    if kind < 0.4 and art.negatives:
-        return part_of(pick(art.negatives, rng), (side, side), rng)
-    if kind < 0.85:
-        return cloth((side, side), art, rng)
-    return np.full((side, side, 3), any_colour(rng), np.uint8)
 
 
 def _shown(face: Pixels, length: float, light: float, turns: int) -> Pixels:

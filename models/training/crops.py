@@ -14,7 +14,7 @@ from sikwu.datasets.render.practice import practice_scene
 from sikwu.models.training import distort
 from sikwu.models.training.cover import with_finger, with_glare, with_patch
 from sikwu.models.training.erase import erase_ink
-from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, attention, balanced
+from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
 from sikwu.scoring.core.tiles import BONUS_TILES, TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.image.resize import BEYOND_FRAME
@@ -54,7 +54,7 @@ class Crops:
         ]
         rng = np.random.default_rng(0)
         decoys = [
-            self._need((photo, label), rng) * attention(label.lure) if label.kind is Kind.DECOY else 0
+            self._need((photo, label), rng) * _allure(label) if label.kind is Kind.DECOY else 0
             for photo, label in self._real
         ]
         self._odds = _REAL_FACES * balanced(faces, series, stock.shares("reader"))
@@ -93,6 +93,11 @@ def _legibility(label: Label) -> float:
         return 0
     shortest = np.linalg.norm(np.diff(label.corners[:3], axis=0), axis=1).min()
     return float(np.interp(shortest, (20, 46) if label.tile in BONUS_TILES else (12, 26), (0, 1)))
+
+
+def _allure(decoy: Label) -> float:
+    """Most of a picture with no mahjong fools nobody, so the samples go where a finder was fooled."""
+    return 1 + 40 * decoy.lure**2
 
 
 def _appeal(label: Label) -> float:

@@ -36,11 +36,6 @@ class Stock:
         return {name: self.series.get(name, {}).get(network, size**0.5) for name, size in sizes.items()}
 
 
-def attention(lure: float) -> float:
-    """Most of a picture with no mahjong fools nobody, so the samples go where a finder was fooled."""
-    return 1 + 40 * lure**2
-
-
 def balanced(weights: Sequence[float], series: Sequence[str], shares: Mapping[str, float]) -> Floats:
     """Probabilities that follow `weights` within a series, and `shares` between them."""
     names, which = np.unique(series, return_inverse=True)

@@ -13,15 +13,15 @@ from sikwu.models.training import distort
 from sikwu.models.training.collage import collage, cut_outs
 from sikwu.models.training.cover import with_finger, with_glare
 from sikwu.models.training.erase import erase_ink
-from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, attention, balanced
+from sikwu.models.training.samples import STEPS_A_BLOCK, Batch, Stock, balanced
 from sikwu.scoring.core.tiles import TILES, Tile
 from sikwu.vision.arrays import Floats, Pixels
 from sikwu.vision.image.resize import BEYOND_FRAME
 from sikwu.vision.perceive.find import FAR_SIDE
 
 _SIDES, _PIXELS_A_BATCH = (FAR_SIDE, FAR_SIDE, 160, 160, 192, 192, 224), 450_000
-_SCENES_A_BLOCK, _COLLAGES_A_BLOCK, _REAL = 10, 6, 0.42
-_ERASED = 0.35  # of windows, in which some faces are made blank
+_SCENES_A_BLOCK, _COLLAGES_A_BLOCK, _REAL = 10, 4, 0.42
+_ERASED = 0.25  # of windows, in which some faces are made blank
 _STRIDE = 8
 # The head reaches 112 px. A somewhat larger tile gets a box on its middle, so that a second look follows.
 _LARGEST_BOX, _LARGEST_TILE = 104, 190
@@ -40,8 +40,7 @@ class Windows:
     def __init__(self, stock: Stock) -> None:
         self._stock, self._cut_outs = stock, cut_outs(stock.photos)
         series = [photo.series for photo in stock.photos]
-        lures = [max((label.lure for label in photo.labels), default=0) for photo in stock.photos]
-        self._odds = balanced([attention(lure) for lure in lures], series, stock.shares("finder"))
+        self._odds = balanced([1] * len(series), series, stock.shares("finder"))
 
     def __call__(self, rng: Generator) -> list[Batch]:
         art = self._stock.art
@@ -105,7 +104,6 @@ def _framing(photo: LabelledPhoto, side: int, rng: Generator) -> tuple[float, Fl
     # Blank faces and earlier false alarms get more than their share of attention.
     appeal = {Kind.FACE: 1, Kind.BACK: 0.7, Kind.DECOY: 0.2}
     odds = np.array([appeal.get(one.kind, 0) * (4 if one.tile is Tile.WHITE else 1) for one in photo.labels])
-    odds = odds * [attention(one.lure) for one in photo.labels]
     odds = odds * [_share_on(photo, one.corners[None])[0] > 0.9 for one in photo.labels]
     if not odds.any() or rng.random() < 0.1:
         whole = side / size.min()

@@ -216,18 +216,18 @@ def test_repair_widens_marks_and_disowns_wrong_faces(shared):
     assert np.ptp(widened.corners, axis=0).prod() > 1.5 * np.ptp(mark.corners, axis=0).prod()
 
 
-def test_the_finder_is_shown_most_where_an_earlier_one_was_fooled():
+def test_the_reader_is_shown_most_where_an_earlier_finder_was_fooled():
     from sikwu.datasets.labels import Kind, Label, LabelledPhoto, corners_of
+    from sikwu.models.training.crops import Crops
     from sikwu.models.training.samples import Stock
-    from sikwu.models.training.windows import Windows
 
-    def share_of_bright_windows(lure):
+    def share_of_bright_crops(lure):
         decoy = corners_of(np.array([130.0, 130, 170, 170]))
         photos = [
             LabelledPhoto(np.full((300, 300, 3), grey, np.uint8), (Label(Kind.DECOY, decoy, lure=own),))
             for grey, own in ((0, 0), (255, lure))
         ]
-        batches = Windows(Stock(photos))(np.random.default_rng(0))
-        return np.mean([image.float().median() > 50 for batch in batches for image in batch["images"]])
+        block = Crops(Stock(photos))(np.random.default_rng(0))
+        return np.mean([image.float().median() > 50 for batch in block for image in batch["images"]])
 
-    assert share_of_bright_windows(0) < 0.7 < 0.85 < share_of_bright_windows(0.9)
+    assert share_of_bright_crops(0) < 0.7 < 0.8 < share_of_bright_crops(0.9)

@@ -115,3 +115,9 @@ def test_a_faint_box_is_a_tile_only_where_its_face_reads_clearly():
     presence = {str(TILES[faces.argmax()]): one for faces, one in zip(seen.faces, seen.presence, strict=True)}
     assert presence["2f"] > 0.95
     assert presence["5p"] < 0.3
+
+
+def test_nine_dots_under_an_index_are_read_as_nine_though_the_public_crops_file_them_as_eight(shared):
+    face = Image.open(shared / "data" / "faces" / "8p" / "350.jpg").resize((90, 120))
+    (table := Image.new("RGB", (400, 300), (34, 98, 74))).paste(face, (150, 90))
+    assert labels(encoded(table)) == ["9p"]

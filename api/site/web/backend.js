@@ -1,7 +1,7 @@
 // Takes the place of the page's own backend.js: workers answer, and nothing leaves the phone.
 
 import { Engine } from "./engine.js";
-import { mayStart } from "./release.js";
+import { change, mayStart } from "./release.js";
 
 const PAINT_MS = 100; // the longest wait for a paint, which never comes in a hidden tab
 const SPARE_MS = 5000;
@@ -32,6 +32,7 @@ function started() {
     // A failure to start is met again by the next call, and reported there.
     const engines = [python, networks].map((engine) => engine.call("start", []));
     Promise.all(engines).then(() => dispatchEvent(new Event("ready-to-score")), () => {});
+    Promise.allSettled(engines).then(() => change({ isStarting: false }));
   }));
 }
 

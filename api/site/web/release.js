@@ -9,6 +9,7 @@ export const release = {
   stored: { state: "loading", done: 0, total: 0 },
   hasUpdate: false, // a newer release is stored whole, and waits
   isStale: false, // a newer release has taken over, so this page must reload
+  isStarting: true, // the workers are still fetching their files
   onchange() {},
 };
 
@@ -25,7 +26,7 @@ export function applyUpdate() {
 }
 
 /** @param {Partial<typeof release>} changes */
-function change(changes) {
+export function change(changes) {
   Object.assign(release, changes);
   release.onchange();
 }

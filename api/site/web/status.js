@@ -20,7 +20,9 @@ function updateIfIdle() {
   if (release.isStale) {
     mayReload = false; // once is enough
     location.reload();
-  } else if (release.hasUpdate) applyUpdate();
+  } else if (release.hasUpdate && !release.isStarting) {
+    applyUpdate(); // Chromium can stall a takeover while the old service worker has requests to answer
+  }
 }
 
 function updateNow() {

@@ -77,7 +77,8 @@ def doubts(found: list[Risk], best: Candidate, tiles: Mapping[int, ReadTile]) ->
         largest.append(left.pop())
     worded = [_worded(risk, best, tiles) for risk in largest]
     faces = sum(risk.cause in (Cause.MISREAD, Cause.UNREADABLE, Cause.REREAD) for risk in largest)
-    return [_BLUR] * (faces > _BLURRED * max(len(best.faces), WAITING_SIZE)) + worded
+    # Blur also loses tiles, so the share is of those found. One or two may lie under a finger.
+    return [_BLUR] * (faces > max(_BLURRED * len(best.faces), 2)) + worded
 
 
 def _worded(risk: Risk, best: Candidate, tiles: Mapping[int, ReadTile]) -> Doubt:

@@ -33,7 +33,7 @@ model = YOLO("tiny.yaml", task="detect")
 model.add_callback("on_train_start", lambda trainer: torch.set_num_threads(1))
 plain = dict.fromkeys("mosaic fliplr scale translate hsv_h hsv_s hsv_v warmup_epochs workers".split(), 0)
 model.train(
-    data="labelled/data.yaml", imgsz=192, rect=True, epochs=80, batch=1, nbs=1, optimizer="AdamW", lr0=0.01,
+    data="labelled/data.yaml", imgsz=192, rect=True, epochs=160, batch=1, nbs=1, optimizer="AdamW", lr0=0.01,
     lrf=0.1, cls=2, val=False, plots=False, save=False, amp=False, device="cpu", project="runs", **plain,
 )
 for name, options in {"plain": {}, "dynamic": {"dynamic": True}, "nms": {"nms": True}}.items():

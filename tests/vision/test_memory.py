@@ -90,7 +90,8 @@ def test_a_memory_outlives_a_change_of_model(files, format_1_models):
     assert read(files / "photos/hand.jpg", format_1_models, memory=str(files / "tiles.json")).hand == HAND
 
 
-def test_every_command_takes_a_memory(files, tmp_path):
+def test_every_command_takes_a_memory(files, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # where `evaluate` saves its picture
     memory = ("--memory", files / "tiles.json")
     assert (
         json.loads(sikwu("score", files / "photos/hand.jpg", "--json", *memory).stdout)["reading"]["hand"]

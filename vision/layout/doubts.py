@@ -11,6 +11,7 @@ from sikwu.vision.reading import FACE_DOWN, Doubt, DoubtKind, ReadTile
 
 SURE = 0.95  # a reading is sure from this confidence up
 _BLURRED = 1 / 3  # with this share of its faces in doubt, the photo is at fault and not the tiles
+_MOST_COVERED = 2  # so few doubtful faces may just lie under a finger
 
 NO_HAND = Doubt(DoubtKind.NO_HAND, "No hand was found. Fill the frame with it, face up and in focus.")
 UNCALIBRATED = Doubt(
@@ -77,8 +78,8 @@ def doubts(found: list[Risk], best: Candidate, tiles: Mapping[int, ReadTile]) ->
         largest.append(left.pop())
     worded = [_worded(risk, best, tiles) for risk in largest]
     faces = sum(risk.cause in (Cause.MISREAD, Cause.UNREADABLE, Cause.REREAD) for risk in largest)
-    # Blur also loses tiles, so the share is of those found. One or two may lie under a finger.
-    return [_BLUR] * (faces > max(_BLURRED * len(best.faces), 2)) + worded
+    # Blur also loses tiles, so the share is of those found.
+    return [_BLUR] * (faces > max(_BLURRED * len(best.faces), _MOST_COVERED)) + worded
 
 
 def _worded(risk: Risk, best: Candidate, tiles: Mapping[int, ReadTile]) -> Doubt:

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,8 @@ import typer
 
 from sikwu.api.cli.commands import app
 from sikwu.api.service.hands import HandService
-from sikwu.scoring import load_house_rules, to_json
+from sikwu.scoring import Reason, Score, load_house_rules, to_json
+from sikwu.vision import Doubt, DoubtKind, Reading, ReadTile, Role, read
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -34,6 +36,10 @@ def commands(page, most_blocks=None):
     for block in blocks(page, "sh")[:most_blocks]:
         for line in block.replace("\\\n", "").splitlines():
             yield from (shlex.split(part.rstrip("& "), comments=True) for part in line.split("&&"))
+
+
+def at(server, text):
+    return text.replace("http://127.0.0.1:8000", server.address)
 
 
 @pytest.fixture
@@ -68,7 +74,7 @@ def test_the_readme_and_the_api_page_score_their_hands(run, server):
     for words in (words for words in shown if words[:2] in (["sikwu", "sample"], ["sikwu", "score"])):
         assert re.search("Saved|Total", run(words))
     for words in (words for words in shown if words[:1] == ["curl"]):
-        answer = json.loads(run([word.replace("http://127.0.0.1:8000", server.address) for word in words]))
+        answer = json.loads(run([at(server, word) for word in words]))
         assert answer.get("score", answer)["valid"]
 
 
@@ -82,6 +88,14 @@ def test_the_command_line_prints_what_is_shown(run):
 def test_the_python_example_runs(run):
     [example] = blocks("docs/usage.md", "python")
     assert '"valid": true' in run([sys.executable, "-c", example])
+
+
+def test_the_generated_client_example_runs(run, server, needs):
+    needs("openapi_python_client")
+    [generate] = [words for words in commands("docs/api.md") if words[0] == "openapi-python-client"]
+    run([sys.executable, "-m", "openapi_python_client", *(at(server, word) for word in generate[1:])])
+    [example] = blocks("docs/api.md", "python")
+    assert run([sys.executable, "-c", at(server, example)]).startswith(read(ROOT / "api" / "sample.jpg").hand)
 
 
 def test_the_labelling_loop_keeps_a_correction(run, tmp_path):
@@ -114,6 +128,12 @@ def test_every_name_is_in_the_code():
     known = {*re.findall(r"\w+", code), *(path.stem for path in paths), *ELSEWHERE.split()}
     named = {*re.findall(r"`([a-z]*(?:_[a-z]+)+)[`( ]", "".join(PAGES.values()))}
     assert sorted(named - known) == []
+
+
+def test_every_field_of_a_score_and_a_reading_is_described():
+    names = [field.name for result in (Score, Reading, ReadTile, Doubt) for field in fields(result)]
+    names += [*Reason, *DoubtKind, *Role]
+    assert [name for name in names if f"`{name}`" not in PAGES["docs/scores.md"]] == []
 
 
 @pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])

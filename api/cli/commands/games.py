@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from sikwu.api.cli.options import OnceOnly
+from sikwu.api.cli.commands.options import OnceOnly
+from sikwu.api.cli.commands.output import say
 
 if TYPE_CHECKING:
     from sikwu.api.host.database import Database
@@ -34,7 +35,6 @@ def invite(
 @app.command(cls=OnceOnly)
 def export(file: Annotated[Path, Argument(help="The JSON file to write.")], data: DataOption = None) -> None:
     """Write every game and backup to a file, which `games import` and the page both load."""
-    from sikwu.api.cli.terminal import say
     from sikwu.api.host.files import export_to
 
     say(f"Games written to {file}: {export_to(file.expanduser(), _database(data)):,}")
@@ -46,7 +46,6 @@ def import_file(
     data: DataOption = None,
 ) -> None:
     """Add a file's games and backups. Nothing is removed, and no game is doubled."""
-    from sikwu.api.cli.terminal import say
     from sikwu.api.host.files import imported
 
     text = file.expanduser().read_bytes()

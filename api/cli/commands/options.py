@@ -1,13 +1,28 @@
-"""Checks of options that Typer lacks."""
+"""The options that several commands take, and the checks of options that Typer lacks."""
 
 from collections import Counter
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
-from typer import BadParameter
+from typer import BadParameter, Option
 from typer.core import TyperCommand, TyperOption
 
-from sikwu.scoring import InputError
+from sikwu.scoring import HouseRules, InputError, house_rules, load_house_rules
+from sikwu.scoring.systems import SYSTEMS
+
+ModelsOption = Annotated[
+    Path | None, Option(help="A folder from `sikwu train`, or an Ultralytics detector's ONNX file.")
+]
+MemoryOption = Annotated[Path | None, Option(help="A tile memory from `sikwu teach`.")]
+JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
+_SYSTEM_IDS = ", ".join(system.id for system in SYSTEMS)
+RulesOption = Annotated[str | None, Option(help=f"One of {_SYSTEM_IDS}. The first is the default.")]
+HouseOption = Annotated[Path | None, Option(help="A TOML file of house rules.")]
+
+
+def chosen_house(path: Path | None, rules: str | None) -> HouseRules:
+    return load_house_rules(path, rules) if path else house_rules(None, rules)
 
 
 def share(text: str) -> float:

@@ -5,12 +5,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import FastAPI, File, Query, Request
+from fastapi import FastAPI, Query, Request
 
 from sikwu.api.host.database import Database
 from sikwu.api.http import errors, host_routes, openapi, page_routes, pages, viewer
 from sikwu.api.http.access import AccessLog
-from sikwu.api.http.fields import GatheringRoute
+from sikwu.api.http.fields import GatheringRoute, photo_request
 from sikwu.api.http.game import Game
 from sikwu.api.http.limits import BodyLimits, Queue
 from sikwu.api.http.origins import AllowOrigins, origin_of
@@ -71,21 +71,23 @@ def create_app(
     hashes = model_hashes(photos.path)
 
     @app.post("/v1/score", tags=["photos"])
-    async def score_photo(request: Annotated[PhotoRequest, File()], client: Request) -> ScoredPhoto:
+    async def score_photo(client: Request) -> ScoredPhoto:
         """Reads the hand in a photo and scores it. Give each fact once, in the body or in the query."""
-        return await photo_queue.run(
-            client,
-            lambda: photos.score(
-                request.photo.file.read(), request.given(), request.memory_bytes(), bool(request.pictures)
-            ),
-        )
+        async with photo_request(client, PhotoRequest) as sent:
+            return await photo_queue.run(
+                client,
+                lambda: photos.score(
+                    sent.photo.file.read(), sent.given(), sent.memory_bytes(), bool(sent.pictures)
+                ),
+            )
 
     @app.post("/v1/read", tags=["photos"])
-    async def read_photo(request: Annotated[ReadRequest, File()], client: Request) -> Reading:
+    async def read_photo(client: Request) -> Reading:
         """Reads the hand in a JPEG, PNG, WebP, HEIC or AVIF photo."""
-        return await photo_queue.run(
-            client, lambda: photos.read(request.photo.file.read(), request.given(), request.memory_bytes())
-        )
+        async with photo_request(client, ReadRequest) as sent:
+            return await photo_queue.run(
+                client, lambda: photos.read(sent.photo.file.read(), sent.given(), sent.memory_bytes())
+            )
 
     @app.post("/v1/score-hand", tags=["hands"])
     async def score_hand(request: HandRequest, client: Request) -> Score:

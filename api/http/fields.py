@@ -1,18 +1,24 @@
 """Gathers a request's fields from its query and its body, so that none is dropped or overwritten."""
 
-from collections.abc import Callable, Coroutine, Iterable
-from typing import Any
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import anyio
 from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
+from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from sikwu.api.http import uploads
 from sikwu.api.http.limits import MAX_OTHER_BODY
 from sikwu.api.http.once import MOST_NAMES, once_each, parse_json
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def _json_fields(body: UploadFile) -> dict[str, Any]:
@@ -27,43 +33,53 @@ def _json_fields(body: UploadFile) -> dict[str, Any]:
 class _Gathering(Request):
     async def json(self) -> Any:
         body = parse_json(await self.body())
-        return self._with_query(body.items()) if isinstance(body, dict) else body
+        return _with_query(self, body.items()) if isinstance(body, dict) else body
 
-    async def form(self, **limits: Any) -> FormData:  # type: ignore[override]
-        """Only a photo's routes take a form. They take the photo itself, or JSON, in its place."""
-        if self.headers.get("content-type", "").lower().startswith("multipart/"):
-            return FormData(self._with_query((await super().form(**limits)).multi_items()))
-        self._form = FormData(photo=(body := await uploads.spooled(self.stream())))  # so that it is closed
-        start = body.file.read(MAX_OTHER_BODY)
-        body.file.seek(0)
-        if uploads.is_json(start):
-            sent = await anyio.to_thread.run_sync(_json_fields, body)
-            self._form = FormData(sent)
-        elif "urlencoded" in self.headers.get("content-type", "") and b"\0" not in start:  # curl's default
-            if not start.isascii():  # every kind of photo has zero bytes
-                raise HTTPException(
-                    422, "The body is no photo. With curl, use --data-binary, as -d drops bytes"
-                )
-            sent = once_each(parse_qsl(start.decode(), max_num_fields=MOST_NAMES))
-        else:
-            sent = {"photo": body} if start else {}
-        return FormData(self._with_query(sent.items()))
 
-    def _with_query(self, fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-        return once_each([*fields, *self.query_params.multi_items()])
+@asynccontextmanager
+async def photo_request(client: Request, model: type[Model]) -> AsyncIterator[Model]:
+    """FastAPI's own `File()` would inspect each of the model's fields on every request, for over 1 ms."""
+    async with AsyncExitStack() as files:
+        try:
+            request = model.model_validate(_with_query(client, await _photo_fields(client, files)))
+        except ValidationError as error:
+            faults = [one | {"loc": ("body", *one["loc"])} for one in error.errors()]
+            raise RequestValidationError(faults) from error
+        except (ValueError, LookupError, ClientDisconnect) as error:
+            raise HTTPException(400, "There was an error parsing the body") from error
+        yield request
+
+
+async def _photo_fields(client: Request, files: AsyncExitStack) -> Iterable[tuple[str, Any]]:
+    """Of a form, or of the photo itself or JSON in its place."""
+    kind = client.headers.get("content-type", "").lower()
+    if kind.startswith("multipart/"):
+        return (await files.enter_async_context(client.form())).multi_items()
+    body = await uploads.spooled(client.stream())
+    start = files.enter_context(body.file).read(MAX_OTHER_BODY)
+    body.file.seek(0)
+    if uploads.is_json(start):
+        sent = await anyio.to_thread.run_sync(_json_fields, body)
+        files.push_async_callback(FormData(sent).close)
+        return sent.items()
+    if "urlencoded" in kind and b"\0" not in start:  # curl's default
+        if not start.isascii():  # every kind of photo has zero bytes
+            raise HTTPException(422, "The body is no photo. With curl, use --data-binary, as -d drops bytes")
+        return parse_qsl(start.decode(), max_num_fields=MOST_NAMES)
+    return [("photo", body)] if start else []
+
+
+def _with_query(client: Request, fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    return once_each([*fields, *client.query_params.multi_items()])
 
 
 class GatheringRoute(APIRoute):
-    """Shows FastAPI the query as part of the body, which its models then check."""
+    """Shows FastAPI the query as part of a JSON body, which its models then check."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
         async def gathered(request: Request) -> Response:
-            request = _Gathering(request.scope, request.receive)
-            try:
-                return await handle(request)
-            finally:
-                await request.close()  # FastAPI closes no upload of a form that was refused here
+            return await handle(_Gathering(request.scope, request.receive))
 
         return gathered

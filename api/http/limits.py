@@ -1,5 +1,7 @@
 """Bounds what requests can cost in bytes, time and waiting."""
 
+import asyncio
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -35,14 +37,14 @@ class BodyLimits:
         path = scope.get("path", "")
         most = next((size for end, size in _LARGER_BODIES.items() if path.endswith(end)), MAX_OTHER_BODY)
         stated, received = int(dict(scope.get("headers", ())).get(b"content-length", 0)), 0
-        deadline, finished = anyio.current_time() + UPLOAD_SECONDS, scope["type"] != "http"
+        deadline, finished = time.monotonic() + UPLOAD_SECONDS, scope["type"] != "http"
 
         async def limited() -> Message:
             nonlocal received, finished
             if finished:
                 return await receive()
             _check_size(stated, most)
-            message = await _in_time(receive, min(STALL_SECONDS, deadline - anyio.current_time()))
+            message = await _in_time(receive, min(STALL_SECONDS, deadline - time.monotonic()))
             size, finished = len(message.get("body", b"")), not message.get("more_body")
             received, self._in_hand = received + size, self._in_hand + size
             _check_size(received, most)
@@ -70,15 +72,18 @@ class Queue:
         if self._joined >= self._most:
             raise _overloaded()
         self._joined += 1
-        has_turn = False
+        has_turn = self._turns.value > 0
         try:
-            async with anyio.create_task_group() as waiting:
-                waiting.start_soon(_cancel_once_gone, client, waiting.cancel_scope)
-                await self._turns.acquire()
-                has_turn = True
-                waiting.cancel_scope.cancel()
-            if not has_turn or await client.is_disconnected():
-                raise HTTPException(400, "The client has gone")
+            if has_turn:  # with no wait, there is no need to watch the client
+                self._turns.acquire_nowait()
+            else:
+                async with anyio.create_task_group() as waiting:
+                    waiting.start_soon(_cancel_once_gone, client, waiting.cancel_scope)
+                    await self._turns.acquire()
+                    has_turn = True
+                    waiting.cancel_scope.cancel()
+                if not has_turn or await client.is_disconnected():
+                    raise HTTPException(400, "The client has gone")
             return await anyio.to_thread.run_sync(work)
         finally:
             self._joined -= 1
@@ -93,9 +98,11 @@ async def _cancel_once_gone(client: Request, waiting: anyio.CancelScope) -> None
 
 
 async def _in_time(receive: Receive, seconds: float) -> Message:
-    with anyio.move_on_after(seconds):
-        return await receive()
-    raise HTTPException(408, "The upload stalled", {"Connection": "close"})
+    try:
+        async with asyncio.timeout(seconds):
+            return await receive()
+    except TimeoutError as error:
+        raise HTTPException(408, "The upload stalled", {"Connection": "close"}) from error
 
 
 def _check_size(size: int, most: int) -> None:

@@ -1,10 +1,11 @@
-"""Adds to FastAPI's OpenAPI what it cannot see: the values that text may take, and the other ways to send."""
+"""Adds to FastAPI's OpenAPI what it cannot see: the values that text may take, and how a photo is sent."""
 
 from copy import deepcopy
 from typing import Any
 
 from fastapi import FastAPI
 
+from sikwu.api.http.schemas import PhotoRequest, ReadRequest
 from sikwu.scoring.catalogue import Catalogue
 from sikwu.scoring.core.seats import SEATS
 from sikwu.scoring.core.tiles import TILES
@@ -87,6 +88,7 @@ def _described(spec: Schema, rules: Catalogue) -> Schema:
     }
     for name, values in enums.items():
         schemas.setdefault(name, {"type": "string", "title": name, "enum": values})
+    schemas |= {model.__name__: model.model_json_schema() for model in (PhotoRequest, ReadRequest)}
     for name, schema in schemas.items():  # generators name classes by title, and a payment has two schemas
         schema["title"] = name.replace("-", "")
     for (name, field), enum in _RESPONSE_ENUMS.items():
@@ -98,7 +100,7 @@ def _described(spec: Schema, rules: Catalogue) -> Schema:
             if field in _REQUEST_ENUMS:
                 schema["anyOf"] = [_ref(_REQUEST_ENUMS[field]), _OTHER_SPELLING, {"type": "null"}]
     for path, name in (("/v1/score", "PhotoRequest"), ("/v1/read", "ReadRequest")):
-        _add_other_bodies(spec["paths"][path]["post"], name, schemas)
+        _add_bodies(spec["paths"][path]["post"], name, schemas)
     for name in ("JsonPhotoRequest", "HandRequest", "Result"):
         for schema in schemas[name]["properties"].values():
             if {"type": "boolean"} in schema.get("anyOf", [{"type": schema.get("type")}]):
@@ -115,7 +117,7 @@ def _described(spec: Schema, rules: Catalogue) -> Schema:
     return spec
 
 
-def _add_other_bodies(operation: Schema, name: str, schemas: Schema) -> None:
+def _add_bodies(operation: Schema, name: str, schemas: Schema) -> None:
     fields, binary = schemas[name]["properties"], {"type": "string", "format": "binary"}
     # With no defaults: a client would send them, and a fact in both the query and the body is refused.
     facts = {
@@ -139,10 +141,12 @@ def _add_other_bodies(operation: Schema, name: str, schemas: Schema) -> None:
         for field, schema in texts.items()
     ]
     example = {"summary": "A blank picture", "value": {"photo": _PHOTO}}
-    operation["requestBody"]["content"] |= {
+    bodies = {
+        "multipart/form-data": {"schema": _ref(name)},
         "application/json": {"schema": _ref(f"Json{name}"), "examples": {"1": example}},
         "application/octet-stream": {"schema": binary},
     }
+    operation["requestBody"] = {"content": bodies, "required": True}
 
 
 def _as_text(schema: Schema) -> Schema:

@@ -1,7 +1,9 @@
 """`sikwu serve`: opens the port, says how to reach it and runs the service."""
 
+import ctypes
 import json
 import os
+import platform
 import shlex
 import socket
 import sys
@@ -20,6 +22,7 @@ from sikwu.vision.core.cpu import CORES
 
 _SETTINGS = "SIKWU_WORKER_SETTINGS"  # how a worker process learns the command's options
 _GRACE_SECONDS = 30
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 class Settings(BaseModel):
@@ -51,9 +54,18 @@ def serve(host: str, port: int, settings: Settings) -> None:
 
 
 def worker_app() -> FastAPI:
+    _keep_freed_memory()
     given = Settings(**json.loads(os.environ[_SETTINGS]))
     house, cores = load_house_rules(given.house) if given.house else None, max(CORES // given.workers, 1)
     return create_app(given.models, house, cores, given.memory, given.origins, given.access_log, given.data)
+
+
+def _keep_freed_memory() -> None:
+    """Otherwise glibc hands a photo's memory back to the system, and the next one faults it all in again."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 2**25)
+        mallopt(_M_TRIM_THRESHOLD, 2**26)
 
 
 def _listener(host: str, port: int) -> socket.socket:

@@ -10,7 +10,7 @@ from rich.table import Table as Grid
 
 from sikwu.api.cli.terminal import Console
 from sikwu.scoring import Answer, Discard, Question, Score, ScoredPattern, Table, Unit, UsefulTile, Wait
-from sikwu.scoring.core.result import UNIT_WORDS
+from sikwu.scoring.core.result import in_english
 from sikwu.scoring.game.table import Player
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def print_table(table: Table) -> None:
 def _value(pattern: "ScoredPattern | PatternEntry", unit: Unit) -> str:
     """The system's own unit goes without saying, but for points, which stand beside doubles."""
     is_bare = pattern.unit is unit and unit is not Unit.POINTS
-    return str(pattern.value) if is_bare else UNIT_WORDS[pattern.unit].en.format(pattern.value)
+    return str(pattern.value) if is_bare else in_english(pattern.value, pattern.unit)
 
 
 def _print_advice(score: Score) -> None:

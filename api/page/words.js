@@ -68,7 +68,10 @@ export function number(amount, signDisplay = "auto") {
 export const signed = (amount) => number(amount, "exceptZero");
 
 /** @type {(value: number | string, unit: string) => string} */
-export const worth = (value, unit) => local(units[unit]).replace("{}", typeof value === "number" ? number(value) : value);
+export function worth(value, unit) {
+  const words = local(units[unit]).replace("{}", typeof value === "number" ? number(value) : value);
+  return value === 1 ? words.replace(/s$/, "") : words; // only English has plurals
+}
 
 /** @param {string} unit */
 export const unitName = (unit) => worth("", unit).trim();

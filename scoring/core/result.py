@@ -33,12 +33,17 @@ class Unit(StrEnum):
 UNIT_WORDS = {
     Unit.FAN: Text("{} fan", "{} 番", "{}番"),
     Unit.POINTS: Text("{} points", "{} 分", "{}点"),
-    Unit.DOUBLES: Text("doubles: {}", "{} 番", "{}翻"),
+    Unit.DOUBLES: Text("{} doubles", "{} 番", "{}翻"),
     Unit.TIMES: Text("×{}", "×{}", "×{}"),
     Unit.HAN: Text("{} han", "{} 番", "{}翻"),
     Unit.FU: Text("{} fu", "{} 符", "{}符"),
     Unit.TAI: Text("{} tai", "{} 台", "{}台"),
 }
+
+
+def in_english(value: int, unit: Unit) -> str:
+    words = UNIT_WORDS[unit].en.format(value)
+    return words.removesuffix("s") if value == 1 else words
 
 
 def without_trailing_zeros(amount: Decimal) -> Decimal:

@@ -8,7 +8,7 @@ import pytest
 
 from sikwu.scoring import house_rules, score
 from sikwu.scoring.catalogue import system_entry
-from sikwu.scoring.core.result import UNIT_WORDS
+from sikwu.scoring.core.result import in_english
 from sikwu.scoring.rulebook.facts import COMMON_FACTS
 from sikwu.scoring.rulebook.options import COMMON_OPTIONS
 from sikwu.scoring.systems import SYSTEMS
@@ -41,7 +41,7 @@ def facts_text(facts):
 
 
 def pattern_row(pattern, entry):
-    value = "limit" if entry.limit else UNIT_WORDS[entry.unit].en.format(entry.value)
+    value = "limit" if entry.limit else in_english(entry.value, entry.unit)
     absorbs = f" Absorbs {', '.join(f'`{one}`' for one in pattern.absorbs)}." if pattern.absorbs else ""
     facts = facts_text(pattern.example.facts)
     return (

@@ -1,7 +1,7 @@
 """From a typed or photographed hand, and what is known of the win, to its score."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from sikwu.scoring.allowing import allowed_by
@@ -39,6 +39,19 @@ class SeenHand(Protocol):
 
     @property
     def winning_tile(self) -> str | None: ...
+
+
+@dataclass(frozen=True)
+class CorrectedHand:
+    """All that scoring takes from a photo, without the photo."""
+
+    layouts: tuple[str, ...]
+    winning_tile: str | None
+    one_row: bool
+
+    @property
+    def hand(self) -> str:
+        return self.layouts[0]
 
 
 def score(

@@ -1,13 +1,12 @@
 """The few short answers that would settle a doubt, for a program to offer as buttons."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from sikwu.scoring import InputError
 from sikwu.scoring.core.names import Text
-from sikwu.scoring.core.notation import parse_hand, parse_tile
+from sikwu.scoring.core.notation import face_counts, parse_tile
 from sikwu.scoring.core.tile_names import tile_names
 from sikwu.vision.corrections import corrected
 from sikwu.vision.reading import FACE_DOWN, Doubt, DoubtAnswer, DoubtKind, Reading, Role
@@ -41,10 +40,10 @@ def _answers(reading: Reading, doubt: Doubt) -> tuple[DoubtAnswer, ...]:
 
 def _other_hands(reading: Reading, doubt: Doubt) -> Iterator[tuple[Text, Corrections]]:
     """Those of the doubt's alternatives that adding or leaving out its tiles can give."""
-    offered = []
+    read, offered = face_counts(reading.hand), list[Corrections]()
     for other in doubt.alternatives:
-        wanted, changes = _faces(other), Corrections()
-        fewer, more = _faces(reading.hand) - wanted, wanted - _faces(reading.hand)
+        wanted, changes = face_counts(other), Corrections()
+        fewer, more = read - wanted, wanted - read
         for place in doubt.tiles:
             tile = reading.tiles[place]
             face = tile.tile if tile.tile == FACE_DOWN else str(parse_tile(tile.tile))
@@ -52,14 +51,9 @@ def _other_hands(reading: Reading, doubt: Doubt) -> Iterator[tuple[Text, Correct
                 left[face] -= 1
                 changes[place] = tile.tile if left is more else None
         with suppress(InputError):
-            if changes and changes not in offered and _faces(corrected(reading, changes).hand) == wanted:
+            if changes and changes not in offered and face_counts(corrected(reading, changes).hand) == wanted:
                 offered.append(changes)
                 yield _worded(reading, changes), changes
-
-
-def _faces(text: str) -> Counter[str]:
-    hand = parse_hand(text)
-    return Counter([*map(str, hand.playing_tiles + hand.bonus), *FACE_DOWN * 4 * hand.hidden_kongs])
 
 
 def _worded(reading: Reading, changes: Corrections) -> Text:

@@ -1,7 +1,6 @@
 """A reading with a person's corrections, ready to be scored without the photo."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -12,21 +11,8 @@ from sikwu.scoring.core.hand import COPIES, MOST_SETS, Hand, Meld
 from sikwu.scoring.core.notation import HIDDEN_KONG, format_hand, parse_hand, parse_tiles, tidy
 from sikwu.scoring.core.tiles import Tile, Tiles
 from sikwu.scoring.melds import regrouped
-from sikwu.scoring.scorer import MOST_LAYOUTS, parse_layouts
+from sikwu.scoring.scorer import MOST_LAYOUTS, CorrectedHand, parse_layouts
 from sikwu.vision.reading import FACE_DOWN, DoubtKind, Reading, Role
-
-
-@dataclass(frozen=True)
-class CorrectedHand:
-    """All that scoring takes from a photo."""
-
-    layouts: tuple[str, ...]
-    winning_tile: str | None
-    one_row: bool
-
-    @property
-    def hand(self) -> str:
-        return self.layouts[0]
 
 
 def corrected(reading: Reading, corrections: Mapping[Any, str | None]) -> CorrectedHand:

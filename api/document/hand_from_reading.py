@@ -20,7 +20,7 @@ from sikwu.api.document.format import (
     Typed,
 )
 from sikwu.scoring.core.hand import Meld
-from sikwu.scoring.core.notation import parse_hand
+from sikwu.scoring.core.notation import face_counts, parse_hand
 from sikwu.scoring.scorer import MOST_LAYOUTS
 
 _LEAST_READABLE = 0.2  # below this confidence, as under glare or a finger, a face is only a guess
@@ -120,10 +120,8 @@ def _lay_notation(hand: Hand, text: str, seen: Sequence[ReadTile] = ()) -> None:
 
 
 def difference(read: str, other: str) -> Difference:
-    one, two = parse_hand(read), parse_hand(other)
-    had, has = (Counter(map(str, hand.playing_tiles + hand.bonus)) for hand in (one, two))
-    had[FACE_DOWN], has[FACE_DOWN] = 4 * one.hidden_kongs, 4 * two.hidden_kongs
-    old, new = Counter(one.melds), Counter(two.melds)
+    had, has = face_counts(read), face_counts(other)
+    old, new = Counter(parse_hand(read).melds), Counter(parse_hand(other).melds)
     return Difference(
         [*(had - has).elements()],
         [*(has - had).elements()],

@@ -21,9 +21,9 @@ from sikwu.scoring import InputError
 from sikwu.scoring.core.arguments import wrong_type
 from sikwu.scoring.given import ALL_FACTS, described_facts, is_blank
 from sikwu.scoring.rulebook.facts import Kind
-from sikwu.scoring.scorer import MOST_LAYOUTS
+from sikwu.scoring.scorer import MOST_LAYOUTS, CorrectedHand
 from sikwu.vision import Reading
-from sikwu.vision.corrections import CorrectedHand, corrected
+from sikwu.vision.corrections import corrected
 from sikwu.vision.perceive.memory import MOST_BYTES
 
 _COUNTS = [fact.id for fact, _, _ in described_facts() if fact.kind is Kind.COUNT]

@@ -1,20 +1,14 @@
 """Answers the requests that have no photo."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, Result, Score, Table, house_rules, score, table
 from sikwu.scoring.catalogue import Catalogue, catalogue
 from sikwu.scoring.core.groups import Grouping, grouping
 from sikwu.scoring.core.notation import parse_hand
-from sikwu.scoring.scorer import SeenHand
-
-
-class _EarlierReading(NamedTuple):
-    layouts: Sequence[str]
-    one_row: bool
-    winning_tile: None = None
+from sikwu.scoring.scorer import CorrectedHand, SeenHand
 
 
 def _has_no_claimed_set(hand: str) -> bool:
@@ -32,7 +26,7 @@ class HandService:
     ) -> Score:
         """`layouts` marks the hand as read from a photo, and lists the other ways its sets may lie."""
         if layouts is not None and isinstance(hand, str):
-            hand = _EarlierReading([hand, *layouts], _has_no_claimed_set(hand))
+            hand = CorrectedHand((hand, *layouts), None, _has_no_claimed_set(hand))
         return score(hand, house_rules=given.house(self._default), **given.facts)
 
     def groups(self, hand: str) -> Grouping:

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from sikwu.api.service import sight, viewfinder
 from sikwu.api.service.request import RulesAndFacts
 from sikwu.scoring import HouseRules, InputError, Score, house_rules, score
@@ -15,7 +13,7 @@ from sikwu.vision import Reading, read
 from sikwu.vision.core.arrays import Pixels
 from sikwu.vision.files import check_memory, decode_and_detect, open_models
 from sikwu.vision.image.decode import decode
-from sikwu.vision.image.draw import doubt_crops, marked, quick_jpeg
+from sikwu.vision.image.draw import marked_with_crops, quick_jpeg
 from sikwu.vision.networks.manifest import SHIPPED
 from sikwu.vision.networks.runtime import Models
 from sikwu.vision.perceive.memory import memory_bytes
@@ -98,5 +96,5 @@ def _pictures(photo: bytes, reading: Reading) -> Pictures:
     def address(pixels: Pixels) -> str:
         return f"data:image/jpeg;base64,{b64encode(quick_jpeg(pixels, _QUALITY)).decode()}"
 
-    crops = (None if crop is None else address(crop) for crop in doubt_crops(photo, reading))
-    return Pictures(address(np.asarray(marked(photo, reading))), tuple(crops))
+    marked, crops = marked_with_crops(photo, reading)
+    return Pictures(address(marked), tuple(None if crop is None else address(crop) for crop in crops))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -109,6 +110,12 @@ def _format_sorted(tiles: Sequence[Tile]) -> str:
 @lru_cache(_CACHE_SIZE)
 def format_meld(meld: Meld) -> str:
     return f"[{format_tiles(meld.tiles)}]" if meld.exposed else f"({format_tiles(meld.tiles)})"
+
+
+def face_counts(text: str) -> Counter[str]:
+    """How many of each face a hand has, in a set or not. A face-down tile is `x`."""
+    hand = parse_hand(text)
+    return Counter([*map(str, hand.playing_tiles + hand.bonus), *"xxxx" * hand.hidden_kongs])
 
 
 def format_hand(hand: Hand) -> str:

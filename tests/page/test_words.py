@@ -8,6 +8,8 @@ from typing import get_args
 from sikwu.api.document.actions import ACTIONS
 from sikwu.api.document.format import Language
 from sikwu.scoring.core.seats import SEATS
+from sikwu.scoring.core.tile_names import tile_names
+from sikwu.scoring.core.tiles import TILES
 from sikwu.scoring.rulebook.terms import Terms
 
 ROOT = Path(__file__).parents[2]
@@ -62,6 +64,16 @@ def test_every_word_is_used():
         return prefix in prefixes and name.lower() in names
 
     assert [key for key, _ in words() if key not in named and not is_made(key)] == []
+
+
+def test_the_page_names_tiles_as_scoring_does():
+    """It has names of its own, to draw tiles before any view and to say 条 as the mainland does."""
+    given = dict(words())
+    for tile in TILES:
+        for language, name in enumerate(tile_names([str(tile)]).translations):
+            names, rank = given[f"tiles.{str(tile)[1]}"][language].split("|"), int(str(tile)[0]) - 1
+            own = names[rank] if names[1:] else names[0].format(given["ranks"][language].split("|")[rank])
+            assert own.replace("条", "索") == name
 
 
 def test_a_word_names_only_terms_that_every_system_has():

@@ -127,7 +127,16 @@ def _save(picture: Image.Image, path: Path) -> None:
 
 def marked(data: bytes, reading: Reading) -> Image.Image:
     """A new upright image with none of the photo's metadata. Doubted tiles carry a question mark."""
+    return Image.fromarray(_marked(decode(data, _SIDE).pixels, reading))
+
+
+def marked_with_crops(data: bytes, reading: Reading) -> tuple[Pixels, list[Pixels | None]]:
+    """The marked photo, and a crop for each doubt."""
     pixels = decode(data, _SIDE).pixels
+    return _marked(pixels, reading), _doubt_crops(pixels, reading)
+
+
+def _marked(pixels: Pixels, reading: Reading) -> Pixels:
     canvas = _canvas(pixels, _SIDE / max(pixels.shape))
     scale = _SIDE / max(reading.width, reading.height)
     doubted = {place for doubt in reading.doubts for place in doubt.tiles}
@@ -135,12 +144,11 @@ def marked(data: bytes, reading: Reading) -> Image.Image:
         text = _LETTERS[tile.role].format(tile.tile) + "?" * (place in doubted)
         thickness = 1 if tile.role is Role.IGNORED else 3
         _mark(canvas, [value * scale for value in tile.box], text, _COLOURS[tile.role], thickness)
-    return Image.fromarray(canvas)
+    return canvas
 
 
-def doubt_crops(data: bytes, reading: Reading) -> list[Pixels | None]:
+def _doubt_crops(pixels: Pixels, reading: Reading) -> list[Pixels | None]:
     """The tiles of each doubt, with a little round them and a frame on each. None where it names no tile."""
-    pixels = decode(data, _SIDE).pixels
     scale, crops = max(pixels.shape) / max(reading.width, reading.height), list[Pixels | None]()
     for doubt in reading.doubts:
         if not doubt.tiles:

@@ -83,7 +83,9 @@ def drop_stale_facts(scene: Scene) -> None:
     if (past := state.correction) and (past.event not in deals or past.win > len(deals[past.event].wins)):
         state.correction = None
     state.draft.event, state.draft.win, live = None, 0, state.draft.hand
-    if not (live.tiles or live.facts or live.total is not None):
+    rival = deals.get(state.draft.rival or "")
+    needs_hand = rival is None or bool(rival.wins)  # a draw or a false win can be repeated with none
+    if needs_hand and not (live.tiles or live.facts or live.total is not None):
         state.draft.is_overtaken, state.draft.rival = False, None
     if scene.past_deal and scene.fellow_wins and "discarder" not in scene.draft.hand.facts:
         scene.draft.hand.facts |= {"self_draw": False, "discarder": scene.past_deal.discarder}

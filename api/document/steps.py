@@ -8,9 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from sikwu.api.document.codec import as_json, structured
+from sikwu.api.document.deal import outcome
 from sikwu.api.document.format import Document, Json, Step
 from sikwu.api.document.patches import patch_between, patched
 from sikwu.api.document.refusal import RefusedError
+from sikwu.api.document.saved import opened_scene
 from sikwu.scoring import InputError
 from sikwu.scoring.game.editing import reverted
 from sikwu.scoring.game.events import Game
@@ -58,14 +60,26 @@ def has_hand(state: Json) -> bool:
 def overtaken(state: Json, seen: Json) -> Json:
     """Marks each open hand that another phone may have entered too, since this one had the state `seen`."""
     deals, known = deals_of(state), deals_of(seen)
-    event, hand = state.get("correction", {}).get("event"), state.get("draft", {}).get("hand", {})
+    event = state.get("correction", {}).get("event")
     if event in known and deals.get(event) != known[event]:
         state = state | {"correction": state["correction"] | {"is_overtaken": True}}
-    # Typed tiles with no winner are most often a hand in play.
-    may_be_win = hand.keys() & {"photo", "total"} or "seat" in hand.get("facts", {})
-    if may_be_win and (new := [deal for deal in deals if deal not in known]):
-        return state if state["draft"].get("is_overtaken") else with_rival(state, new[0])
+    new = [deal for deal in deals if deal not in known]
+    if new and not state.get("draft", {}).get("is_overtaken") and _may_be_win(state):
+        return with_rival(state, new[0])
     return state
+
+
+def _may_be_win(state: Json) -> bool:
+    """Tiles with no winner are most often a hand in play, unless a photo shows that they are not."""
+    hand = state.get("draft", {}).get("hand", {})
+    if "total" in hand or "seat" in hand.get("facts", {}):
+        return True
+    if "photo" not in hand:
+        return False
+    scene = opened_scene(state, None)
+    scene.state.correction = scene.draft.loser = None
+    score = outcome(scene).score
+    return score is None or score.distance is None
 
 
 def with_rival(state: Json, deal: str) -> Json:

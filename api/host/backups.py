@@ -15,12 +15,10 @@ from sikwu.api.document.refusal import RefusedError
 from sikwu.api.document.rules import Rules
 from sikwu.api.document.saved import opened_game
 from sikwu.api.document.scene import MissingBlobsError, Scene
-from sikwu.api.host.database import UnsavedError
 from sikwu.api.host.games import Games
 from sikwu.scoring import HouseRules
 from sikwu.scoring.house import system_named
 
-MOST_PHONES = 500
 _LONGEST_CROP = 16_000  # in base64: several times a tile's crop, and too little for a photo
 _NAMED_CROPS = "SELECT json_extract(value, '$.crop') FROM backups, json_each(backup, '$.memory')"
 
@@ -47,15 +45,17 @@ def back_up(connection: Connection, phone: str, state: State, time: str | None =
     twin = connection.execute("SELECT phone FROM backups WHERE backup = ?", [text]).fetchone()
     if twin == (phone,):
         return
-    if had_one := connection.execute("SELECT 1 FROM backups WHERE phone = ?", [phone]).fetchone():
-        connection.execute("DELETE FROM backups WHERE phone = ?", [phone])
+    had_one = connection.execute("DELETE FROM backups WHERE phone = ?", [phone]).rowcount
     if not twin and backup != Backup():
-        if connection.execute("SELECT count(*) FROM backups").fetchone()[0] >= MOST_PHONES:
-            raise UnsavedError("too_many_phones", f"The host keeps backups of at most {MOST_PHONES} phones.")
         time = time or datetime.now(UTC).isoformat(timespec="seconds")
         connection.execute("INSERT INTO backups VALUES (?, ?, ?)", [phone, time, text])
     if had_one:
         connection.execute(f"DELETE FROM crops WHERE blob NOT IN ({_NAMED_CROPS})")
+
+
+def delete_backup(connection: Connection, phone: str) -> None:
+    """With the crops that no other backup names."""
+    back_up(connection, phone, State())
 
 
 def wanted_blobs(connection: Connection, scene: Scene) -> list[str]:

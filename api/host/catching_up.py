@@ -45,14 +45,9 @@ def shared_facts(scene: Scene) -> Facts:
 
 def last_played(game: Game) -> float:
     """By the clock of the phone that played it. An old, unfinished game is none of tonight's tables."""
-    return min(seconds_of(game.events[-1].time), time.time())
-
-
-def seconds_of(moment: str) -> float:
-    """0 if it is not known."""
     try:
-        return datetime.fromisoformat(moment).timestamp()
-    except (ValueError, OverflowError, OSError):
+        return min(datetime.fromisoformat(game.events[-1].time).timestamp(), time.time())
+    except (ValueError, OverflowError, OSError):  # it is not known
         return 0
 
 

@@ -3,19 +3,18 @@
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from sikwu.api.document.format import Document, Json
 from sikwu.api.document.past import all_past
 from sikwu.api.document.saved import opened_document, opened_game, opened_scene
 from sikwu.api.document.scene import Scene
 from sikwu.api.document.steps import deals_of, facts_of, next_step
-from sikwu.api.host.catching_up import game_id, seconds_of, shared_facts
+from sikwu.api.host.catching_up import game_id, shared_facts
 from sikwu.api.host.games import Games
 from sikwu.scoring import HouseRules
 from sikwu.scoring.core.notation import parse_hand, tidy
 from sikwu.scoring.game.events import Deal, Win
-
-_SAME_DEAL_SECONDS = 180
 
 
 @dataclass
@@ -38,20 +37,14 @@ class Change:
         return not self.moves_phone and (is_noted or before.get("game") != after.get("game"))
 
     def repeated_deal(self, games: Games, phone: str) -> str | None:
-        """Another phone's deal, if this records what looks like the same win, and nobody has been asked."""
+        """Another phone's deal, if this records what looks like the same one, and nobody has been asked."""
         if not self._is_record or not deals_of(self.before.state):
             return None
         *_, last, new = (one for one in self._scene.game.events if isinstance(one, Deal))
         is_asked = self.before.state.get("draft", {}).get("rival") == last.id
         if is_asked or games.recorder(self._scene.game.id) == phone:
             return None
-        is_soon = abs(seconds_of(new.time) - seconds_of(last.time)) < _SAME_DEAL_SECONDS
-        pairs = [(one, other) for one in last.wins for other in new.wins]
-        has_tiles = any(_tiles(one) and _tiles(one) == _tiles(other) for one, other in pairs)
-        has_winner = last.discarder == new.discarder and any(
-            one.winner == other.winner for one, other in pairs
-        )
-        return last.id if has_tiles or (has_winner and is_soon) else None
+        return last.id if _are_alike(last, new) else None
 
     def store(self, games: Games, phone: str) -> None:
         if self.changes_game:
@@ -104,6 +97,17 @@ class Change:
                 games.lead(left.id, game.id)
             elif left.summary.hands:
                 games.leave(left.id, phone)
+
+
+def _are_alike(one: Deal, other: Deal) -> bool:
+    """However long apart they were recorded, as a phone may be picked up at any time."""
+    if not (one.wins or other.wins):
+        return one.offender == other.offender
+    return any(
+        (win.winner, one.discarder) == (rival.winner, other.discarder)
+        or (_tiles(win) and _tiles(win) == _tiles(rival))
+        for win, rival in product(one.wins, other.wins)
+    )
 
 
 def _tiles(win: Win) -> object:

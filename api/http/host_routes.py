@@ -55,7 +55,8 @@ def install(app: FastAPI, database: Database | None, house: HouseRules | None) -
     routes = _Routes(database, house)
     for route in (
         *(routes.answer, routes.events, routes.tables, routes.links, routes.watch, routes.watch_events),
-        *(routes.back_up, routes.offer, routes.backups, routes.backup, routes.everything),
+        *(routes.back_up, routes.offer, routes.backups, routes.backup, routes.delete_backup),
+        routes.everything,
     ):
         app.add_route(f"/page/host/{route.__name__}", route, ["POST"], include_in_schema=False)
 
@@ -137,6 +138,9 @@ class _Routes:
             return {"settings": as_json(one.settings), "memory": memory, "blobs": blobs}
 
         return await self._run(client, found)
+
+    async def delete_backup(self, client: Request) -> Response:
+        return await self._run(client, lambda connection, one: backups.delete_backup(connection, one.phone))
 
     async def everything(self, client: Request) -> Response:
         def whole(connection: Connection, given: _Given) -> object:

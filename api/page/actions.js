@@ -40,18 +40,6 @@ export const edit = (name, fields, more = {}) => enqueue({ action: { do: name, n
  */
 export const step = (name, fields, more = {}) => edit(name, fields, { ...more, replaces: true });
 
-/**
- * Sends new tiles, and says so if they left a correction unsaved.
- * @param {() => Promise<Reply | null>} act
- */
-export async function withNewTiles(act) {
-  const before = state.view?.form;
-  const reply = await act();
-  if (before?.event && reply?.view.form.event === null) state.notice = { key: "leftCorrection", what: before.number };
-  redraw();
-  return reply;
-}
-
 /** @param {string} blob */
 export const showPastGame = (blob) => enqueue({ show: blob, needs: [blob], anyRevision: true });
 

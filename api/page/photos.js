@@ -1,9 +1,10 @@
 // The one way in for a photo, whether it is to be scored or to teach the tile memory.
 
-import { currentView, edit, step, withNewTiles } from "./actions.js";
+import { currentView, edit, step } from "./actions.js";
 import { look } from "./backend.js";
 import { haveBlobs } from "./blobs.js";
 import { asBase64 } from "./pictures.js";
+import { askWhoseTiles, isCorrecting } from "./screens/correction.js";
 import { openTab, redraw, state } from "./state.js";
 import { addBlob, keptBlobs } from "./store.js";
 
@@ -45,8 +46,10 @@ const purpose = () => `${state.view?.form.loser ?? null} ${state.view?.form.even
  * @param {Blob} file
  * @param {Pictured} [seen] its reading, if that is known already
  * @param {string | null} [event] the past hand that it shows, if it is not the next
+ * @returns {Promise<void>}
  */
 export async function scorePhoto(file, seen, event) {
+  if (!event && isCorrecting()) return askWhoseTiles((past) => scorePhoto(file, seen, past));
   /** @type {typeof state.photo} */
   const photo = (state.photo = { share: 0, problem: null, retry: () => scorePhoto(file, seen, event) });
   const meant = purpose();
@@ -57,7 +60,7 @@ export async function scorePhoto(file, seen, event) {
     if (state.photo !== photo) return;
     const blob = newBlobId();
     haveBlobs(blobs);
-    const isTaken = meant === purpose() && (await withNewTiles(() => step("photo", { reading, crops, blob, event }, { blobs, anyRevision: true, field: "photo" })));
+    const isTaken = meant === purpose() && (await step("photo", { reading, crops, blob, event }, { blobs, anyRevision: true, field: "photo" }));
     const refusal = state.problems.get("photo");
     if (state.problems.delete("photo")) throw refusal;
     if (state.photo === photo) state.photo = null;

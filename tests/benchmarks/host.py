@@ -56,7 +56,7 @@ class Phone:
         await self.send("set_source", source="wall")
         await self.send("set_total", text=str(random.randint(3, 8)))
         tapped = time.perf_counter()
-        if (await self.send("record"))["view"]["is_overtaken"]:  # the same player won moments ago
+        if (await self.send("record"))["view"]["is_overtaken"]:  # the last hand ended the same way
             await self.send("keep_hand")
             tapped = time.perf_counter()
             await self.send("record")

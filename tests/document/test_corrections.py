@@ -13,14 +13,15 @@ def test_the_next_hands_photo_never_lands_in_a_past_hand(game, is_undone):
     if is_undone:
         assert game.do("record").do("undo").view["redo"] == "correction"
     assert (game.view["form"]["event"], game.view["form"]["number"]) == (game.entries[0]["event"], 1)
-    game.photo(HALF_FLUSH).facts(winner=0, source=1).do("record")
+    assert (game.refusal("photo", **game.seen(HALF_FLUSH)), game.total) == ("correcting", 5)
+    game.do("go_back").photo(HALF_FLUSH).facts(winner=0, source=1).do("record")
     assert [entry["total"] for entry in game.entries] == [3, 4, 5]
 
 
 def test_tiles_are_a_past_hands_only_if_they_name_it(game):
     game.win(1, 0, 3).do("correct", entry=0)
-    assert game.do("new_hand").view["form"]["event"] is None
-    assert game.refusal("new_hand", entry=0) == "gone"
+    assert game.refusal("new_hand") == "correcting"
+    assert game.do("go_back").refusal("new_hand", entry=0) == "gone"
     game.do("undo").do("new_hand", entry=0).do("add_tile", code="1m").do("take_back")
     game.do("photo", entry=0, **game.seen(HALF_FLUSH)).facts(winner=1, source=0).do("record")
     assert [entry["total"] for entry in game.entries] == [5]

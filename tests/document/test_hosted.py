@@ -10,7 +10,7 @@ from itertools import count
 
 import pytest
 
-from sikwu.api.document.format import blob_id
+from sikwu.api.document.format import Settings, State, blob_id
 from sikwu.api.document.saved import opened_scene
 from sikwu.api.host import backups, database, games, receipts
 from sikwu.api.host.answering import answer
@@ -142,11 +142,33 @@ def test_an_overtaken_hand_keeps_its_winds_and_can_correct_the_entry(table):
     assert (totals(one), other.view["is_open"]) == ([total], False)
 
 
-def test_a_hand_in_play_is_not_asked_about(table):
+@pytest.mark.parametrize("photo", [None, "234567m55z999m77z", "234567m55z999m773z"])
+def test_a_hand_in_play_is_not_asked_about(table, photo):
     one, other = table
-    other.do("add_tile", code="1m")
+    hand = (other.photo(photo) if photo else other.do("add_tile", code="1m")).state["draft"]["hand"]
     one.win(1, 2, 3)
-    assert (other.look().view["is_overtaken"], len(other.view["hand"]["tiles"])) == (False, 1)
+    assert (other.look().view["is_overtaken"], other.state["draft"]["hand"]) == (False, hand)
+
+
+def test_a_photographed_win_is_asked_about_before_it_has_a_winner(table):
+    one, other = table
+    other.photo(HAND)
+    one.win(1, 2, 3)
+    assert other.look().view["is_overtaken"]
+
+
+def test_a_repeat_is_asked_about_however_late_and_however_the_deal_ended(table):
+    one, other = table
+    later = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    one.win(1, 2, 3)
+    other.look().facts(winner=1, source=2, total="3")
+    assert other.attempt("record", now=later)["view"]["rival"] == one.entries[-1]["event"]
+    for ending, fields in (("false_win", {"person": 0}), ("draw", {})):
+        other.do("drop_hand")
+        one.look().do(ending, **fields)
+        assert other.look().attempt(ending, now=later, **fields)["view"]["rival"] == one.entries[-1]["event"]
+    assert len(other.do("keep_hand").do("draw").entries) == 4
+    assert len(one.look().do("false_win", person=0).entries) == 5
 
 
 def test_the_next_game_has_the_tables_rules_whoever_starts_it(scan):
@@ -305,6 +327,22 @@ def test_a_backup_holds_rules_and_crops_and_nothing_else(table, host):
     assert not any(text in "".join(dump(host)) for text in (crop, picture))
 
 
+def test_a_backup_is_deleted_with_its_own_crops_however_many_there_are(table, host):
+    for phone, crops in zip(table, (["own crop", "shared crop"], ["shared crop"]), strict=True):
+        phone.blobs |= {blob_id(crop): crop for crop in crops}
+        phone.do("learn", examples=[{"crop": blob_id(crop), "tile": "1m"} for crop in crops]).back_up()
+
+    def crowded(connection):
+        for stake in range(2, 502):
+            backups.back_up(connection, str(stake), State(Settings(house={"hong-kong": {"stake": stake}})))
+        backups.delete_backup(connection, table[0].document["phone"])
+        return backups.backups(connection)
+
+    kept, stored = host.transact(crowded), "".join(dump(host))
+    assert (len(kept), [phone.document["phone"] in kept for phone in table]) == (501, [False, True])
+    assert ("own crop" in stored, "shared crop" in stored) == (False, True)
+
+
 def test_an_export_loads_into_another_host_and_into_a_phone_alone(table, scan, host, tmp_path, new_page):
     one, _ = table
     for _ in range(14):
@@ -341,11 +379,10 @@ def test_a_full_disk_says_so_and_changes_nothing(table, host, monkeypatch):
 
 def test_past_a_limit_it_refuses(table, monkeypatch):
     one, other = table
-    for module, limit in ((games, "MOST_GAMES"), (backups, "MOST_PHONES"), (receipts, "MOST_RECEIPTS")):
+    for module, limit in ((games, "MOST_GAMES"), (receipts, "MOST_RECEIPTS")):
         monkeypatch.setattr(module, limit, 1)
-    one.win(0, "wall", 3).do("end").back_up()
-    with pytest.raises(InputError, match="at most 1 phones"):
-        other.look().option("stake", 3).back_up()
+    one.win(0, "wall", 3).do("end")
+    other.look()
     with pytest.raises(InputError, match="at most 1 games"):
         other.do("start", names=[*"ABCD"])
     other.do("delete_game", blob=other.standings()["games"][0]["game"]["blob"]).do("start", names=[*"ABCD"])

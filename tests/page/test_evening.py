@@ -120,7 +120,7 @@ def test_three_players_play_for_points(phone):
     expect(phone.part("pot")).to_have_count(0)
 
 
-def test_a_correction_is_plain_to_see_and_takes_no_new_photo(game):
+def test_a_correction_is_plain_to_see_and_takes_no_new_photo_unasked(game):
     game.act(*won(1, 0, 3))
     game.tap("entry-0", "correct", "fan-5", "record", "undo")
     expect(game.part("notice")).to_contain_text("correcting a past hand")
@@ -128,7 +128,7 @@ def test_a_correction_is_plain_to_see_and_takes_no_new_photo(game):
     game.tap("tab-score")
     expect(game["record"]).to_have_text("Save hand 1")
     game.photograph(HALF_FLUSH)
-    expect(game.part("notice")).to_contain_text("Hand 1 stays")
+    game.tap("for-next")
     game.tap("winner-2", "source-3", "tab-game", "end", "to-unrecorded", "record", "false-win", "offender-2")
     game["penalty"].fill("50")
     game.tap("save", "entry-2", "correct", "offender-1", "save")

@@ -1,6 +1,7 @@
 """Phones at a host that keeps the games. Each address on loopback has its own storage, as on a Wi-Fi."""
 
 import json
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -80,6 +81,23 @@ def shows(phone, condition):
     phone.page.evaluate("async () => (window.shown = (await import('./page/state.js')).state)")
     phone.page.wait_for_function(f"() => ((view) => {condition})(shown.view)")
     phone.rest()
+
+
+def test_a_backup_is_deleted_once_that_is_confirmed(host):
+    gone = host.scan()
+    gone.act(("set_option", {"system": "hong-kong", "option": "stake", "value": "5"}))
+    gone.tap("tab-rules")
+    expect(gone.part("backup")).to_contain_text("Backed up")
+    gone.page.close()
+    phone = host.scan()
+    shows(phone, "view.undo === 'restore'")
+    phone.act(("set_system", {"system": "taiwan"}))
+    phone.tap("tab-rules")
+    expect(phone.part("backup")).to_contain_text("Backed up")
+    phone.tap("backups", "delete-1", "done")
+    expect(phone.lines("backups")).to_contain_text(["Taiwan", "Hong Kong"])
+    phone.tap("delete-1", "delete-backup")
+    expect(phone.lines("backups")).to_have_text([re.compile("Taiwan")])
 
 
 def test_a_wiped_phone_has_everything_back_at_a_new_address_and_a_stranger_nothing(host, visit):
@@ -184,7 +202,7 @@ def test_an_evening_on_two_phones_with_a_watcher(host, visit):
     expect(watcher.locator("main .balance")).to_have_count(0)
     watcher.close()
     host.scan_again(one)
-    one.act("draw")
+    one.act(*win(2, 3), "record")
     shows(one, "view.game.entries.length === 3")
 
 

@@ -180,6 +180,41 @@ def test_guangdong_with_a_joker_horses_and_a_kong(phone):
     expect(phone.part("changes")).to_contain_text("3 others, each -20")
 
 
+def test_each_way_out_of_the_tile_picker_goes_back_to_details(phone):
+    phone.act(("set_system", {"system": "guangdong"}))
+    phone.photograph("2225m55p99777s333z")
+    phone.tap("details")
+    for leave in (lambda: phone.tap("done"), lambda: phone.page.keyboard.press("Escape"), phone.page.go_back):
+        phone.tap("joker_indicator")
+        leave()
+        expect(phone.page.locator("dialog[open] #sheet-title")).to_have_text("Details")
+    phone.tap("done")
+    expect(phone.page.locator("dialog[open]")).to_have_count(0)
+
+
+def test_new_tiles_leave_a_correction_only_when_told_to(phone):
+    phone.start_game()
+    won = [("set_fact", {"fact": "seat", "value": 1}), ("set_source", {"source": "wall"})]
+    phone.act(
+        *won, ("set_total", {"text": "3"}), "record", ("correct", {"event": 0}), ("set_total", {"text": "4"})
+    )
+    phone.tap("enter", "done")
+    phone.total_is(4)
+    phone.photograph("234567m55z999m777z")
+    phone.tap("for-past")
+    expect(phone.part("hand")).to_be_visible()
+    assert len(phone.stored()["state"]["correction"]["hand"]["tiles"]) == 14
+    phone.tap("enter", "for-next", "pick-1m")
+    state = phone.stored()["state"]
+    assert ("correction" in state, len(state["draft"]["hand"]["tiles"])) == (False, 1)
+
+
+def test_one_double_is_singular(phone):
+    phone.act(("set_system", {"system": "classical"}))
+    phone.photograph("234m88p [567s] [999m] [777z]")
+    expect(phone.lines("patterns").filter(has_text="Dragon Pung").locator("b")).to_have_text("1 double")
+
+
 def test_classical_settles_with_the_losers(phone):
     phone.tap("tab-rules", "system-classical", "tab-score")
     phone.enter("234m11123456777s")

@@ -32,12 +32,12 @@ _MOST_IN_PHOTO = 3 * MOST_TILES
 
 @action("hand")
 def new_hand(scene: Scene, event: Typed | None = None) -> None:
-    """New tiles are a past hand's only if they name its `event`. Any others leave its correction unsaved."""
+    """New tiles are a past hand's only if they name its `event`. Any others wait for its correction."""
     past = scene.past_deal
     if event is not None and event != scene.draft.event:
         raise RefusedError("gone")
     if event is None and past and scene.draft.win < max(len(past.wins), 1) and not scene.draft.loser:
-        scene.state.correction = None
+        raise RefusedError("correcting")
     if not scene.draft.loser:
         scene.draft.is_overtaken, scene.draft.rival = False, None
     if scene.hand.tiles or scene.hand.total is not None:

@@ -72,6 +72,13 @@ export async function restore({ phone }) {
   return edit("restore", { settings, memory }, { blobs, anyRevision: true });
 }
 
+/** It may have been this phone's own, which is then given again. @param {Backup} chosen */
+export async function deleteBackup({ phone }) {
+  await ask("delete_backup", { phone });
+  backup.done = "";
+  await backUp();
+}
+
 /** A phone that has been wiped cannot say which backup was its own, so it takes one only if there is no other. */
 async function welcome() {
   const backups = await listBackups();

@@ -29,10 +29,11 @@ let version = 0;
 function takeNews(reply) {
   const { hosted, problem, view } = reply;
   if (!hosted) return;
-  if (view.is_overtaken && problem?.code === "overtaken") reply.problem = null; // the question says it
+  const isAsked = view.is_overtaken && problem?.code === "overtaken";
+  if (isAsked) reply.problem = null; // the question says it
   version = hosted.version;
   for (const next of state.waiting) next.missed = Math.max(next.missed ?? 0, hosted.news);
-  if (NEWS[hosted.news] === "news.deal") closeSheet(); // what it asks is of a hand that is over
+  if (NEWS[hosted.news] === "news.deal" || isAsked) closeSheet(); // what it asks is of a hand that is over
   const notice = hosted.notice ?? (!problem && !view.is_overtaken && NEWS[hosted.news]); // those say it themselves
   if (!notice) return;
   speak(view.language, view.units, view.terms); // this view has not been drawn yet

@@ -4,25 +4,40 @@ import { isLocal } from "../backend.js";
 import { club } from "../club.js";
 import { button, h, hint, row } from "../dom.js";
 import { field, form, input, submit, typed } from "../fields.js";
-import { backup, listBackups, restore } from "../host/backups.js";
+import { backup, deleteBackup, listBackups, restore } from "../host/backups.js";
 import { changeKey, keyIn } from "../host/key.js";
 import { isHomeScreenApp } from "../safari.js";
-import { closeIfDone } from "../sheet.js";
+import { closeIfDone, openDetour } from "../sheet.js";
 import { redraw, state } from "../state.js";
 import { date, explain, local, t } from "../words.js";
 import { hostSheet } from "./tables.js";
 
+/** @import { Backup } from "../host/backups.js" */
 /** @import { Problem } from "../types.js" */
 
 /** @type {(field: string, problem: Problem) => void} */
 const refuse = (name, problem) => void (state.problems.set(name, problem), redraw());
 
+/** @param {Backup} one */
+const described = (one) => h("span", {}, t("backupOf", local(one.system), one.examples), h("small", { class: "hint" }, [date(one.time), ...one.names].join(" · ")));
+
+/** @param {Backup} one */
+function deleteSheet(one) {
+  const remove = () => deleteBackup(one).then(backupsSheet, (problem) => refuse("backup", problem));
+  openDetour(() => ({
+    title: t("deleteBackup"),
+    isForm: true,
+    body: [h("ul", { class: "lines" }, h("li", {}, described(one))), hint(t("deleteBackupHint")), row(button("delete-backup", remove, { class: "primary" }, t("delete")))],
+  }));
+}
+
 function backupsSheet() {
   hostSheet(t("backups"), listBackups(), (backups) => [
     hint(t(backups.length ? "backupsHint" : "noBackups")),
     h("ul", { class: "lines", "data-testid": "backups" }, backups.map((one, place) =>
-      h("li", {}, h("span", {}, t("backupOf", local(one.system), one.examples), h("small", { class: "hint" }, [date(one.time), ...one.names].join(" · "))),
-        button(`restore-${place}`, () => closeIfDone(restore(one).catch((problem) => refuse("backup", problem))), {}, t("restoreBackup"))))),
+      h("li", {}, described(one), row(
+        button(`restore-${place}`, () => closeIfDone(restore(one).catch((problem) => refuse("backup", problem))), {}, t("restoreBackup")),
+        button(`delete-${place}`, () => deleteSheet(one), {}, t("delete")))))),
   ]);
 }
 

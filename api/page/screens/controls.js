@@ -3,7 +3,7 @@
 import { edit, step } from "../actions.js";
 import { button, h, row } from "../dom.js";
 import { WHOLE, choices, field, input, message } from "../fields.js";
-import { openDetour } from "../sheet.js";
+import { leaveSheet, openDetour } from "../sheet.js";
 import { openTab, redraw } from "../state.js";
 import { strip, tile } from "../tiles.js";
 import { codesIn, local, number, t, tileName, tileNames, worth } from "../words.js";
@@ -93,9 +93,9 @@ function someTiles(control) {
 function kongSheet(fact) {
   /** @type {string | null} */
   let player = null;
-  const back = openDetour(({ form }) => {
+  openDetour(({ form }) => {
     const feeds = [{ value: "concealed", label: t("concealed_kong") }, { value: "added", label: t("addedToPung") }, ...people(form, player)];
-    const note = (/** @type {string | null} */ feed) => player && feed && (back(), edit("note_kong", { fact, player, feed }));
+    const note = (/** @type {string | null} */ feed) => player && feed && (leaveSheet(), edit("note_kong", { fact, player, feed }));
     return {
       title: t("noteKong"),
       isForm: true,

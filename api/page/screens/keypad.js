@@ -1,14 +1,15 @@
 // The sheets on which tiles are entered, changed or picked.
 
-import { edit, withNewTiles } from "../actions.js";
+import { edit } from "../actions.js";
 import { crop } from "../blobs.js";
 import { button, h, row } from "../dom.js";
 import { choices, message } from "../fields.js";
 import { icon } from "../icons.js";
-import { closeSheet, openDetour, openSheet } from "../sheet.js";
+import { closeSheet, leaveSheet, openDetour, openSheet } from "../sheet.js";
 import { openTab, redraw, state } from "../state.js";
 import { strip, tileButton } from "../tiles.js";
 import { t, tileName, tileNames } from "../words.js";
+import { askWhoseTiles, isCorrecting } from "./correction.js";
 import { codesOf, describedTile, handRow, runsOf, tileWith } from "./hand.js";
 import { pastHandLine } from "./people.js";
 
@@ -25,11 +26,12 @@ const keypad = (faces, onpick, properties = {}) =>
 
 /** @param {string | null} [event] the past hand that they are for, if not the next */
 export async function enterTiles(event) {
+  if (!event && isCorrecting()) return askWhoseTiles(enterTiles);
   state.photo = null;
   openTab("score");
   addTiles();
   // Tiles may be tapped at once. But if the old hand stays, they must not join it.
-  if (!(await withNewTiles(() => edit("new_hand", { event })))) closeSheet();
+  if (!(await edit("new_hand", { event }))) closeSheet();
 }
 
 export function addTiles() {
@@ -103,8 +105,8 @@ export function changeTile(id) {
  */
 export function tileSlot(key, title, code, onpick) {
   const open = () => {
-    const pick = (/** @type {string | null} */ value) => (back(), onpick(value));
-    const back = openDetour(({ form }) => ({
+    const pick = (/** @type {string | null} */ value) => (leaveSheet(), onpick(value));
+    openDetour(({ form }) => ({
       title,
       isForm: true,
       body: [code && row(button("remove", () => pick(null), {}, t("remove"))), keypad(form.faces.filter((face) => face[0] !== "0" && face[1] !== "f"), pick)],

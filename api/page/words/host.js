@@ -93,6 +93,13 @@ export default {
   ],
   backupOf: ["{0} · tiles remembered: {1}", "{0} · 已記住 {1} 張牌", "{0} · 已记住 {1} 张牌", "{0}・学習した牌 {1} 枚"],
   restoreBackup: ["Restore", "還原", "还原", "復元"],
+  deleteBackup: ["Delete this backup?", "刪除這份備份？", "删除这份备份？", "このバックアップを削除しますか？"],
+  deleteBackupHint: [
+    "This cannot be undone. A phone that still has these rules and tiles keeps them, and backs them up again.",
+    "刪除後無法復原。仍有這些規則和牌的手機不受影響，並會再次備份。",
+    "删除后无法撤销。仍有这些规则和牌的手机不受影响，并会再次备份。",
+    "元に戻せません。同じルールと牌を持つ端末のデータは残り、再びバックアップされます。",
+  ],
   restored: ["Rules and tile memory came from the host.", "已從主機取回規則和認牌記憶。", "已从主机取回规则和认牌记忆。", "ホストからルールと牌の学習データを復元しました。"],
   gamesOffered: [
     "Past games copied from this phone to the host: {0}",
@@ -149,7 +156,6 @@ export default {
     "ホストに保存できる対局は10,000件までです。削除するか、別の --data フォルダで起動してください。",
   ],
   "error.game_too_large": ["A game on the host takes at most 2 MB.", "主機上每個牌局最多 2 MB。", "主机上每个牌局最多 2 MB。", "ホストの対局は1件2 MBまでです。"],
-  "error.too_many_phones": ["The host keeps at most 500 backups.", "主機最多保存 500 份備份。", "主机最多保存 500 份备份。", "ホストのバックアップは500件までです。"],
   "error.too_many_streams": [
     "At most 400 phones can follow games at once.",
     "最多 400 部手機可同時連線。",

@@ -150,6 +150,12 @@ export default {
     "请先回答这手牌的问题。",
     "先に手牌についての質問に答えてください。",
   ],
+  "error.correcting": [
+    "A past hand is being corrected. Save it or cancel first.",
+    "正在更正之前的一盤，請先儲存或取消。",
+    "正在更正之前的一盘，请先保存或取消。",
+    "過去の局を修正中です。先に保存するかキャンセルしてください。",
+  ],
   "error.unrecorded": [
     "The open hand is not recorded.",
     "這一盤尚未記錄。",

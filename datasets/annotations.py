@@ -1,9 +1,10 @@
 """Boxes on a photo file, as label formats hold them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -36,6 +37,9 @@ _MEANINGS = {
 }
 _RED = {_MEANINGS[five][0]: five for five in RED_FIVES}
 
+# A person's flags and notes, by name. Any other field that sikwu cannot carry is here with the value None.
+Attributes = tuple[tuple[str, Any], ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Box:
@@ -44,10 +48,13 @@ class Box:
     kind: Kind = Kind.FACE
     confidence: float = 1
     red: bool = False  # of a five
+    attributes: Attributes = field(default=(), compare=False)
 
     @classmethod
-    def named(cls, code: str, xyxy: tuple[float, ...], confidence: float = 1) -> "Box":
-        return cls(xyxy, *_MEANINGS[code], confidence, code in RED_FIVES)
+    def named(
+        cls, code: str, xyxy: tuple[float, ...], confidence: float = 1, attributes: Attributes = ()
+    ) -> "Box":
+        return cls(xyxy, *_MEANINGS[code], confidence, code in RED_FIVES, attributes)
 
     @property
     def code(self) -> str:
@@ -112,6 +119,15 @@ class Annotated:
     file: Path | None = None  # that holds the labels
     origin: Origin = Origin.UNSTATED
     ignored: int = 0  # boxes whose class is no tile
+    attributes: Attributes = ()  # of the whole photo
+
+    @property
+    def all_attributes(self) -> Attributes:
+        return (*self.attributes, *(pair for box in self.boxes for pair in box.attributes))
+
+    @property
+    def is_noted(self) -> bool:
+        return bool(carried(self.all_attributes))
 
     def loaded(self) -> LabelledPhoto:
         try:
@@ -136,6 +152,10 @@ class Annotated:
             return self
         boxes = (replace(box, xyxy=_transposed(box.xyxy, stored.orientation)) for box in self.boxes)
         return replace(self, boxes=tuple(boxes), size=(height, width))
+
+
+def carried(attributes: Attributes) -> dict[str, Any]:
+    return {name: value for name, value in attributes if value is not None}
 
 
 def _transposed(xyxy: tuple[float, ...], orientation: int) -> tuple[float, ...]:

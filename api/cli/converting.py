@@ -33,6 +33,9 @@ def run_conversion(labels: Path, out: Path, label_format: str, val: float | None
         say(f"Left out: {counted(done.unlabelled, 'photo')} that no label file names.")
     for reason, count in (+done.left_out).items():
         say(f"Left out: {counted(count, 'shape')} {reason}.")
+    if done.dropped:
+        names = ", ".join(f"{name!r} ({count})" for name, count in done.dropped.most_common())
+        say(f"Left out, as sikwu does not write them in {label_format}: {names}.")
     for listing in sorted(labels.glob("hands.*")):
         say(f"Left out: {listing}, which lists hands and no boxes.")
     if done.failed:

@@ -42,6 +42,7 @@ class Converted:
     without_photo: int = 0  # their labels were written all the same
     unlabelled: int = 0  # photos that no label file names
     left_out: Counter[str] = field(default_factory=Counter)  # boxes, by the reason
+    dropped: Counter[str] = field(default_factory=Counter)  # attributes, by name
 
 
 def convert(
@@ -54,6 +55,7 @@ def convert(
     histories = histories_in(own := own_folder(tree.root))
     result, writer = Converted(), FORMATS[label_format]
     photos = [_writable(one, histories.get(one.image.stem), result) for one in read_all(tree, histories)]
+    result.dropped = _dropped(photos, writer.HOLDS_ATTRIBUTES, histories)
     result.unlabelled = _count_unlabelled(tree, photos)
     sources = _sources(photos)
     with _staged(out) as folder:
@@ -119,6 +121,16 @@ def _writable(photo: Annotated, history: History | None, result: Converted) -> A
         else:
             boxes.append(replace(box, xyxy=xyxy))
     return replace(photo, boxes=tuple(boxes))
+
+
+def _dropped(photos: list[Annotated], holds_attributes: bool, own: dict[str, History]) -> Counter[str]:
+    """sikwu's own scores are no loss, as the ledger has them."""
+    return Counter(
+        name
+        for photo in photos
+        for name, value in photo.all_attributes
+        if (value is None or not holds_attributes) and not (name == "score" and photo.image.stem in own)
+    )
 
 
 def _count_unlabelled(tree: Tree, photos: list[Annotated]) -> int:

@@ -15,6 +15,7 @@ Photos = Callable[[], Iterable[Annotated]]  # may be gone through more than once
 
 class Format(Protocol):
     IMAGES: str  # where in the folder the photos go
+    HOLDS_ATTRIBUTES: bool
 
     def label_file(self, photo: Path) -> Path:
         """Where the labels of a photo in sikwu's own folder are."""

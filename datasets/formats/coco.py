@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
-from sikwu.datasets.annotations import FACES, Annotated, Box, Origin
+from sikwu.datasets.annotations import FACES, Annotated, Attributes, Box, Origin, carried
 from sikwu.datasets.files import json_list, read_json, replace_file
 from sikwu.datasets.formats.class_list import add_classes
 from sikwu.datasets.formats.cvat import CvatAttributes
@@ -20,16 +20,18 @@ from sikwu.datasets.formats.entries import (
     Entry,
     LabelShape,
     around,
+    attributes_in,
     from_size,
     split_named,
     stated_size,
     turned,
+    unread_in,
 )
 from sikwu.datasets.schema import Schema, cause_of, without_repeats
 from sikwu.scoring import InputError
 from sikwu.vision.classes.names import understood
 
-IMAGES = "images"
+IMAGES, HOLDS_ATTRIBUTES = "images", True
 _FILE = "annotations.json"
 
 _Id = Validated[int | str, Field(union_mode="left_to_right")]  # so that "7" is 7
@@ -46,9 +48,10 @@ class _Image(Schema):
     width: float | None = None  # Label Studio states no size for a photo that has no boxes
     height: float | None = None
     split: Any = None  # as `sikwu convert` writes it
+    attributes: Any = None
 
 
-class _Annotation(Schema):
+class _Annotation(Schema, extra="allow"):
     id: _Id | None = None
     image_id: _Id
     category_id: _Id
@@ -56,6 +59,7 @@ class _Annotation(Schema):
     segmentation: Any = None  # checked only where there is no `bbox`
     iscrowd: bool | None = None
     attributes: CvatAttributes | None = None
+    ignore: Any = None  # X-AnyLabeling's `difficult`
 
 
 class _Polygons(Schema):
@@ -141,7 +145,12 @@ class _OwnFile:
 
 def _image(number: _Id, photo: Annotated) -> dict[str, Any]:
     image = {"id": number, "file_name": photo.image.name, "width": photo.size[0], "height": photo.size[1]}
-    return image | {"split": photo.split} if photo.split else image
+    return image | ({"split": photo.split} if photo.split else {}) | _attributes(photo.attributes)
+
+
+def _attributes(attributes: Attributes) -> dict[str, Any]:
+    """Where CVAT reads them."""
+    return {"attributes": held} if (held := carried(attributes)) else {}
 
 
 def _next_id(rows: Iterable[_Category | _Image | _Annotation]) -> int:
@@ -165,7 +174,15 @@ def read(path: Path, held: Any) -> Iterator[Entry]:
         shapes[one.image_id].append(_read_shape(one, names[one.category_id]))
     for image in images.values():
         size, split = stated_size(image.width, image.height), split_named([str(image.split), path.stem])
-        yield Entry(path, image.file_name, shapes[image.id], size, classes=classes, split=split)
+        yield Entry(
+            path,
+            image.file_name,
+            shapes[image.id],
+            size,
+            classes=classes,
+            split=split,
+            attributes=attributes_in(image.attributes),
+        )
 
 
 def _read_shape(one: _Annotation, name: str) -> LabelShape:
@@ -176,8 +193,10 @@ def _read_shape(one: _Annotation, name: str) -> LabelShape:
         xyxy = around(flat[::2], flat[1::2])
     else:
         return LEFT_OUT
+    attributes = attributes_in(one.attributes and one.attributes.model_extra, {"ignore": one.ignore})
+    attributes += unread_in(one.model_extra, "area")
     # CVAT calls each mask a crowd, and only CVAT writes `attributes`.
-    return LabelShape(name, xyxy, bool(one.iscrowd) and one.attributes is None)
+    return LabelShape(name, xyxy, bool(one.iscrowd) and one.attributes is None, attributes=attributes)
 
 
 def _shape(box: Box, photo: Annotated) -> dict[str, Any]:
@@ -188,5 +207,6 @@ def _shape(box: Box, photo: Annotated) -> dict[str, Any]:
         "area": round(width * height, 2),
         "segmentation": [],
         "iscrowd": 0,
+        **_attributes(box.attributes),
     }
     return shape | {"score": box.confidence} if photo.origin is Origin.PREDICTED else shape

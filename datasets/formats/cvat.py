@@ -15,16 +15,18 @@ from sikwu.datasets.formats.entries import (
     LabelShape,
     around,
     around_ellipse,
+    attributes_in,
     from_size,
     split_named,
     turned,
+    xml_value,
 )
 from sikwu.datasets.schema import Schema
 
 _TAGS = ("label", "caption")  # Datumaro's, of a whole photo
 
 
-class CvatAttributes(Schema):
+class CvatAttributes(Schema, extra="allow"):
     """What CVAT adds to a shape in another tool's format."""
 
     rotation: float = 0
@@ -53,6 +55,8 @@ class _Annotation(Schema):
     bbox: Corners | None = None
     points: tuple[float, ...] = ()
     attributes: CvatAttributes = CvatAttributes()
+    group: Any = None  # 0 is none
+    caption: Any = None
 
 
 class _Item(Schema):
@@ -71,15 +75,24 @@ def read_xml(path: Path, root: Element) -> Iterator[Entry]:
         return
     classes = [name.text or "" for name in root.iterfind("meta//labels/label/name")]
     for image in root.iterfind("image"):
-        shapes = [_shape(one, one.get("label")) for one in image if one.tag != "tag"]
+        shapes = [_noted(one, one.get("label")) for one in image if one.tag != "tag"]
+        tags = attributes_in({tag.get("label", "tag"): True for tag in image.iterfind("tag")})
         size = float(_attribute(image, "width")), float(_attribute(image, "height"))
         subset = image.get("subset", "")
         photo = f"{subset}/{_attribute(image, 'name')}".lstrip("/")
-        yield Entry(path, photo, shapes, size, classes=classes, split=split_named([path.stem, subset]))
+        yield Entry(
+            path,
+            photo,
+            shapes,
+            size,
+            classes=classes,
+            split=split_named([path.stem, subset]),
+            attributes=tags,
+        )
     frames = defaultdict(list)
     for track in root.iterfind("track"):
         for one in track.iterfind("*[@outside='0']"):
-            frames[int(_attribute(one, "frame"))].append(_shape(one, track.get("label")))
+            frames[int(_attribute(one, "frame"))].append(_noted(one, track.get("label"), track.get("id")))
     for frame, shapes in sorted(frames.items()):
         width, height = (
             float(root.findtext(f"meta//original_size/{side}", "")) for side in ("width", "height")
@@ -91,6 +104,17 @@ def _attribute(element: Element, key: str) -> str:
     if (value := element.get(key)) is None:
         raise ValueError(f"a <{element.tag}> lacks {key}")
     return value
+
+
+def _noted(element: Element, name: str | None, track: str | None = None) -> LabelShape:
+    group = element.get("group_id", "")
+    own = {
+        "occluded": element.get("occluded"),
+        "group_id": group.isdecimal() and int(group),
+        "track_id": track,
+    }
+    named = {one.get("name", "attribute"): xml_value(one.text) for one in element.iterfind("attribute")}
+    return _shape(element, name)._replace(attributes=attributes_in(named, own))
 
 
 def _shape(element: Element, name: str | None) -> LabelShape:
@@ -120,14 +144,25 @@ def read_datumaro(path: Path, held: Any) -> Iterator[Entry]:
     classes, split = [label.name for label in dataset.categories.label.labels], split_named([path.stem])
     for item in dataset.items:
         size = item.image.size[::-1] if item.image.size else None
-        shapes = [_datumaro_shape(one, classes) for one in item.annotations if one.type not in _TAGS]
-        yield Entry(path, item.image.path or f"{item.id}.jpg", shapes, size, classes=classes, split=split)
+        shapes, tags = [], dict[str, Any]()
+        for one in item.annotations:
+            name = _datumaro_name(one, classes)
+            if one.type in _TAGS:
+                tags |= {name: True} if name else {"description": one.caption}
+            else:
+                attributes = attributes_in(one.attributes.model_extra, {"group_id": one.group or None})
+                shapes.append(_datumaro_shape(one, name)._replace(attributes=attributes))
+        photo = item.image.path or f"{item.id}.jpg"
+        yield Entry(path, photo, shapes, size, classes=classes, split=split, attributes=attributes_in(tags))
 
 
-def _datumaro_shape(one: _Annotation, classes: list[str]) -> LabelShape:
+def _datumaro_name(one: _Annotation, classes: list[str]) -> str | None:
     if one.label_id is not None and one.label_id >= len(classes):
         raise ValueError(f"it has boxes of label {one.label_id}, which it does not list")
-    name = None if one.label_id is None else classes[one.label_id]
+    return None if one.label_id is None else classes[one.label_id]
+
+
+def _datumaro_shape(one: _Annotation, name: str | None) -> LabelShape:
     match one.type, one.bbox, one.points:
         case "bbox", (x, y, width, height), _:
             return LabelShape(name, turned(from_size(x, y, width, height), one.attributes.rotation))

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sikwu.datasets.annotations import TEST, TRAIN, UNLISTED, VAL, Origin
+from sikwu.datasets.annotations import TEST, TRAIN, UNLISTED, VAL, Attributes, Origin
 
 Corners = tuple[float, float, float, float]
 
@@ -22,6 +22,8 @@ _SPLIT = re.compile(
         "|".join(f"(?P<{split}>{words})" for split, words in _SPLITS.items())
     )
 )
+_SWITCHES = ("difficult", "ignore", "occluded", "truncated")  # which tools write as 0 and 1, or as words
+_AUTOMATIC = ("keyframe", "score", "track_id", "truncated")  # which tools set by themselves
 
 
 class LabelShape(NamedTuple):
@@ -29,6 +31,7 @@ class LabelShape(NamedTuple):
     xyxy: Corners
     crowd: bool = False  # it holds many tiles
     where: str = ""  # in its file
+    attributes: Attributes = ()
 
 
 LEFT_OUT = LabelShape(None, (0, 0, 0, 0))  # such as a point or a line
@@ -45,6 +48,27 @@ class Entry:
     split: str = ""
     origin: Origin = Origin.UNSTATED
     embedded: str | None = None  # the photo itself, in base64
+    attributes: Attributes = ()
+
+
+def attributes_in(*tables: Any) -> Attributes:
+    """Those that are set. Tools write every flag on every shape, and `rotation` is part of the shape."""
+    found = {}
+    for name, value in (pair for table in tables if isinstance(table, dict) for pair in table.items()):
+        meant = str(value).lower() in ("1", "true", "yes") if name in _SWITCHES else value
+        if meant is not False and meant not in (None, "", [], {}) and name != "rotation":
+            found[name] = None if name in _AUTOMATIC else meant
+    return tuple(found.items())
+
+
+def xml_value(text: str | None) -> str | bool:
+    """CVAT writes a check box as a word."""
+    return {"true": True, "false": False}.get((text or "").lower(), text or "")
+
+
+def unread_in(table: dict[str, Any] | None, *known: str) -> Attributes:
+    """Only the names of a tool's other fields, which may mean anything."""
+    return tuple((name, None) for name, value in (table or {}).items() if value and name not in known)
 
 
 def split_named(names: Iterable[str]) -> str:

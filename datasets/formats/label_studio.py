@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from pydantic import Field, TypeAdapter
 
-from sikwu.datasets.annotations import FACES, Annotated, Box, Origin
+from sikwu.datasets.annotations import FACES, Annotated, Attributes, Box, Origin
 from sikwu.datasets.files import json_list, read_json, read_text, replace_file
 from sikwu.datasets.formats.class_list import add_classes
 from sikwu.datasets.formats.entries import (
@@ -20,19 +20,23 @@ from sikwu.datasets.formats.entries import (
     LabelShape,
     around,
     around_ellipse,
+    attributes_in,
     from_size,
     split_named,
     stated_size,
     turned,
+    unread_in,
 )
 from sikwu.datasets.formats.tree import is_picture
 from sikwu.datasets.schema import Schema
 from sikwu.scoring import InputError
 
-IMAGES = "images"
+IMAGES, HOLDS_ATTRIBUTES = "images", False
 TASKS = "tasks.json"
 _PERCENT = (100, 100)
 _PLACE_KEYS = {"x", "y", "points", "rle"}
+_ANSWER_KEYS = ("choices", "text", "rating", "number", "taxonomy")  # of controls other than the boxes'
+_EXPORT_KEYS = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")  # in JSON-MIN
 _CONFIG = """<View>
   <Image name="image" value="$image" zoom="true"/>
   <RectangleLabels name="label" toName="image">
@@ -148,9 +152,13 @@ def read_csv(path: Path, rows: list[dict[str, str]]) -> Iterator[Entry]:
 def _brief_entries(path: Path, rows: list[dict[str, Any]]) -> Iterator[Entry]:
     latest = {_photo(row): row for row in rows if row.get("annotation_id")}
     for row in latest.values():
-        lists = (value for value in row.values() if isinstance(value, list))
-        regions = [one for some in lists for one in some if isinstance(one, dict) and "original_width" in one]
-        yield _entry(path, row, regions, Origin.CHECKED)
+        lists = {key: value for key, value in row.items() if isinstance(value, list)}
+        regions = {
+            key: [one for one in some if isinstance(one, dict) and "original_width" in one]
+            for key, some in lists.items()
+        }
+        data = {key: value for key, value in row.items() if not (regions.get(key) or key in _EXPORT_KEYS)}
+        yield _entry(path, data, [*chain(*regions.values())], Origin.CHECKED)
 
 
 def _regions(annotation: _Annotation) -> list[dict[str, Any]]:
@@ -161,16 +169,37 @@ def _regions(annotation: _Annotation) -> list[dict[str, Any]]:
         if any(region[key] != result.value[key] for key in _PLACE_KEYS & region.keys() & result.value.keys()):
             raise ValueError(f"two boxes of one task have the id {result.id!r}")
         region |= (result.model_extra or {}) | result.value
-    return [region for region in regions.values() if region.keys() & _PLACE_KEYS]
+    return list(regions.values())
 
 
 def _entry(path: Path, data: dict[str, Any], held: list[dict[str, Any]], origin: Origin) -> Entry:
     if (photo := _photo(data)) is None:
         raise ValueError("a task names no photo")
-    regions = list(map(_region, held))
+    placed = [one for one in held if one.keys() & _PLACE_KEYS]
+    regions = list(map(_region, placed))
     sizes = filter(None, (stated_size(one.original_width, one.original_height) for one in regions))
-    shapes, split = list(map(_shape, regions)), split_named([str(data.get("split"))])
-    return Entry(path, photo, shapes, next(sizes, None), _PERCENT, split=split, origin=origin)
+    shapes = [
+        _shape(region)._replace(attributes=_answers(one, region.names))
+        for region, one in zip(regions, placed, strict=True)
+    ]
+    others = {key: value for key, value in data.items() if key != "split" and _photo({key: value}) != photo}
+    whole = (
+        _answers(one) or unread_in({str(one.get("type")): True})
+        for one in held
+        if not one.keys() & _PLACE_KEYS
+    )
+    split, attributes = split_named([str(data.get("split"))]), (*unread_in(others), *chain(*whole))
+    return Entry(
+        path, photo, shapes, next(sizes, None), _PERCENT, split=split, origin=origin, attributes=attributes
+    )
+
+
+def _answers(region: dict[str, Any], names: list[str] | None = None) -> Attributes:
+    """Its note, and what other controls say of it. A choice that gave its class, `names`, is no answer."""
+    answers = {key: region[key] for key in _ANSWER_KEYS if region.get(key, names) != names}
+    note = meta.get("text") if isinstance(meta := region.get("meta"), dict) else None
+    description = "\n".join(map(str, note)) if isinstance(note, list) else note
+    return attributes_in(answers, {"description": description, "score": region.get("score")})
 
 
 def _photo(data: dict[str, Any]) -> str | None:

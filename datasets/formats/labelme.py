@@ -8,14 +8,23 @@ from typing import Any
 
 from pydantic import Field
 
-from sikwu.datasets.annotations import FACES, Annotated, Box, Origin
+from sikwu.datasets.annotations import FACES, Annotated, Attributes, Box, Origin, carried
 from sikwu.datasets.files import create_file, read_json, replace_file
 from sikwu.datasets.formats.class_list import add_classes
-from sikwu.datasets.formats.entries import Entry, LabelShape, around, around_ellipse, split_named, stated_size
+from sikwu.datasets.formats.entries import (
+    Entry,
+    LabelShape,
+    around,
+    around_ellipse,
+    attributes_in,
+    split_named,
+    stated_size,
+)
 from sikwu.datasets.schema import Schema
 
-IMAGES = "images"
+IMAGES, HOLDS_ATTRIBUTES = "images", True
 _OWN_KEYS = {"imagePath", "imageData", "imageWidth", "flags"}  # other files have `shapes` too
+_NOTE_KEYS = ("description", "group_id", "difficult")
 
 
 class _Notes(Schema):
@@ -25,11 +34,12 @@ class _Notes(Schema):
     description: Any = None
     group_id: Any = None
     difficult: Any = None
+    attributes: Any = None
+    score: Any = None
 
-    @property
-    def is_noted(self) -> bool:
-        is_flagged = isinstance(self.flags, dict) and any(self.flags.values())
-        return bool(is_flagged or self.description or self.difficult or self.group_id is not None)
+    def found(self) -> Attributes:
+        own = {name: getattr(self, name) for name in (*_NOTE_KEYS, "score")}
+        return attributes_in(self.flags, self.attributes, own)
 
 
 class _Shape(_Notes):
@@ -52,7 +62,7 @@ def add(folder: Path, photos: Callable[[], Iterable[Annotated]], classes: Sequen
     for photo in photos():
         content: dict[str, Any] = {
             "version": "5.5.0",
-            "flags": {},
+            **_notes(photo.attributes),
             "shapes": [_shape(box, photo) for box in photo.boxes],
             "imagePath": photo.image.name,
             "imageData": None,
@@ -89,14 +99,14 @@ def read(path: Path, held: Any) -> Iterator[Entry]:
     # Files are often renamed with their photos, which leaves the name inside them stale.
     renamed = path.with_suffix(PureWindowsPath(file.photo).suffix or ".jpg")
     is_beside = renamed.is_file()
-    is_checked = file.checked or any(one.is_noted for one in (file, *file.shapes))
     yield Entry(
         path,
         renamed if is_beside else file.photo,
-        [_read_shape(shape) for shape in file.shapes],
+        [_read_shape(shape)._replace(attributes=shape.found()) for shape in file.shapes],
         stated_size(file.width, file.height),
         split=split_named([str(file.split)]),
-        origin=Origin.CHECKED if is_checked else Origin.UNSTATED,
+        origin=Origin.CHECKED if file.checked else Origin.UNSTATED,
+        attributes=file.found(),
         embedded=None if is_beside else file.embedded,  # LabelMe embeds every photo, which would fill memory
     )
 
@@ -117,4 +127,13 @@ def _shape(box: Box, photo: Annotated) -> dict[str, Any]:
     x0, y0, x1, y1 = box.in_pixels(photo.size)
     score = box.confidence if photo.origin is Origin.PREDICTED else None
     shape = {"label": box.code, "score": score, "points": [[x0, y0], [x1, y1]]}
-    return shape | {"group_id": None, "description": "", "shape_type": "rectangle", "flags": {}}
+    return shape | {"group_id": None, "description": "", "shape_type": "rectangle"} | _notes(box.attributes)
+
+
+def _notes(attributes: Attributes) -> dict[str, Any]:
+    """LabelMe's flags are only on or off, so any other value goes in X-AnyLabeling's `attributes`."""
+    rest = carried(attributes)
+    own = {name: rest.pop(name) for name in _NOTE_KEYS if name in rest}
+    flags = {name: value for name, value in rest.items() if value is True}
+    others = {name: value for name, value in rest.items() if name not in flags}
+    return own | {"flags": flags} | ({"attributes": others} if others else {})

@@ -169,7 +169,9 @@ def _annotated(entry: Entry, path: Path, meant: dict[str, str], tree: Tree) -> A
         raise InputError("bad_dataset", f"{file} states a size of {width:g} by {height:g} for {path.name}.")
     label_file = None if entry.file == entry.photo else file
     stated, ignored = (round(width), round(height)), len(entry.shapes) - len(boxes)
-    return Annotated(path, boxes, stated, entry.split, label_file, entry.origin, ignored).upright(path)
+    photo = Annotated(path, boxes, stated, entry.split, label_file, entry.origin, ignored, entry.attributes)
+    is_checked = photo.origin is Origin.UNSTATED and photo.is_noted
+    return (replace(photo, origin=Origin.CHECKED) if is_checked else photo).upright(path)
 
 
 def _box(shape: LabelShape, code: str | None, size: tuple[float, float], where: str) -> Box:
@@ -183,5 +185,5 @@ def _box(shape: LabelShape, code: str | None, size: tuple[float, float], where: 
         fault = f"the corners {x0:g}, {y0:g}, {x1:g}, {y1:g} are no box on a photo of {width:g} by {height:g}"
         raise InputError("bad_dataset", f"{where}: {fault}.")
     xyxy = (x0 / width, y0 / height, x1 / width, y1 / height)
-    box = Box.named(code or UNREAD, xyxy)
+    box = Box.named(code or UNREAD, xyxy, attributes=shape.attributes)
     return replace(box, kind=Kind.UNSURE) if code is None or shape.crowd else box

@@ -7,14 +7,15 @@ from typing import Any
 
 from pydantic import AliasChoices, Field, ValidationError
 
-from sikwu.datasets.formats.entries import Entry, LabelShape, from_centre, stated_size
+from sikwu.datasets.annotations import Origin
+from sikwu.datasets.formats.entries import Entry, LabelShape, from_centre, stated_size, unread_in
 from sikwu.datasets.schema import Schema, cause_of
 
 _HEADINGS = {"filename", "class", "xmin", "ymin", "xmax", "ymax"}
 _PHOTO_KEYS = ("image", "imagefilename")
 
 
-class _Row(Schema):
+class _Row(Schema, extra="allow"):
     filename: str
     name: str = Field(alias="class")
     xmin: float
@@ -40,6 +41,7 @@ class _Annotation(Schema):
 class _Photo(Schema):
     image: str = Field(validation_alias=AliasChoices(*_PHOTO_KEYS))
     annotations: list[_Annotation]
+    verified: Any = None  # labelImg's mark
 
 
 def read_csv(path: Path, rows: list[dict[str, str]]) -> Iterator[Entry]:
@@ -51,7 +53,8 @@ def read_csv(path: Path, rows: list[dict[str, str]]) -> Iterator[Entry]:
             row = _Row.model_validate(cells)
         except ValidationError as error:
             raise ValueError(f"in box {number}, {cause_of(error)}") from error
-        shape = LabelShape(row.name or None, (row.xmin, row.ymin, row.xmax, row.ymax))
+        corners = row.xmin, row.ymin, row.xmax, row.ymax
+        shape = LabelShape(row.name or None, corners, attributes=unread_in(row.model_extra))
         photos[row.filename, stated_size(row.width, row.height)].append(shape)
     yield from (Entry(path, photo, shapes, size) for (photo, size), shapes in photos.items())
 
@@ -62,7 +65,8 @@ def read_createml(path: Path, held: Any) -> Iterator[Entry]:
             first.keys() & _PHOTO_KEYS and "data" not in first
         ):
             for photo in map(_Photo.model_validate, held):
-                yield Entry(path, photo.image, list(map(_shape, photo.annotations)), None)
+                origin = Origin.CHECKED if photo.verified is True else Origin.UNSTATED
+                yield Entry(path, photo.image, list(map(_shape, photo.annotations)), None, origin=origin)
 
 
 def _shape(annotation: _Annotation) -> LabelShape:

@@ -23,7 +23,8 @@ def standing(versions: list[Annotated], history: History | None) -> Annotated:
     """The labels that count, with their origin. Only a photo in sikwu's own folder has a `history`."""
     ranks = [_rank(one, history) for one in versions]
     top = max(ranks)
-    first, *rivals = (one for one, rank in zip(versions, ranks, strict=True) if rank is top)
+    best = (one for one, rank in zip(versions, ranks, strict=True) if rank is top)
+    first, *rivals = sorted(best, key=lambda one: not one.is_noted)
     for other in rivals if top is _Rank.BY_A_PERSON or not history else ():
         if not same_boxes(first.boxes, other.boxes):
             files = f"{first.file} and {other.file}" if first.file != other.file else f"{first.file}, twice,"

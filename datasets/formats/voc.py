@@ -6,8 +6,18 @@ from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from xml.etree.ElementTree import Element
 
+from sikwu.datasets.annotations import Attributes, Origin
 from sikwu.datasets.files import read_text
-from sikwu.datasets.formats.entries import Entry, LabelShape, around, from_centre, split_named, turned
+from sikwu.datasets.formats.entries import (
+    Entry,
+    LabelShape,
+    around,
+    attributes_in,
+    from_centre,
+    split_named,
+    turned,
+    xml_value,
+)
 
 
 def read(path: Path, root: Element) -> Iterator[Entry]:
@@ -20,8 +30,11 @@ def read(path: Path, root: Element) -> Iterator[Entry]:
     # Files are often renamed with their photos, which leaves the name inside them stale.
     named = PureWindowsPath(root.findtext("filename", "").strip())
     photo = str(named) if named.stem == path.stem else f"{path.stem}{named.suffix or '.jpg'}"
-    shapes = [_shape(one) for one in root.iterfind("object") if one.findtext("deleted", "0").strip() != "1"]
-    yield Entry(path, photo, shapes, (width, height) if width and height else None, split=_split(path))
+    objects = (one for one in root.iterfind("object") if one.findtext("deleted", "0").strip() != "1")
+    shapes = [_shape(one)._replace(attributes=_attributes(one)) for one in objects]
+    origin = Origin.CHECKED if root.get("verified") == "yes" else Origin.UNSTATED  # labelImg's mark
+    size = (width, height) if width and height else None
+    yield Entry(path, photo, shapes, size, split=_split(path), origin=origin)
 
 
 def _split(path: Path) -> str:
@@ -44,6 +57,16 @@ def _shape(element: Element) -> LabelShape:
             degrees = float(element.findtext("attributes/attribute[name='rotation']/value") or 0)
             return LabelShape(name, turned((x0, y0, x1, y1), degrees))
     raise ValueError(f"the object {name} has no bndbox")
+
+
+def _attributes(element: Element) -> Attributes:
+    tags = ("difficult", "occluded", "truncated", "pose", "attributes")  # LabelMe's XML has the last as text
+    own = {tag: element.findtext(tag, "").strip().removeprefix("Unspecified") for tag in tags}
+    named = {
+        one.findtext("name", "attribute"): xml_value(one.findtext("value"))
+        for one in element.iterfind("attributes/attribute")
+    }
+    return attributes_in(named, own)
 
 
 def _numbers(element: Element, *tags: str) -> list[float]:

@@ -13,7 +13,7 @@ from pydantic import Field
 from sikwu.datasets.annotations import FACES, TEST, TRAIN, UNLISTED, VAL, Annotated
 from sikwu.datasets.files import LEDGER_FOLDER, create_file, not_utf8, read_text, replace_file
 from sikwu.datasets.formats.class_list import CLASS_LIST, add_classes, listed_classes
-from sikwu.datasets.formats.entries import Entry, LabelShape, around, from_centre, split_named
+from sikwu.datasets.formats.entries import Entry, LabelShape, around, from_centre, split_named, unread_in
 from sikwu.datasets.formats.tree import Tree, is_picture, walk
 from sikwu.datasets.schema import Schema, cause_of, without_repeats
 from sikwu.scoring import InputError
@@ -21,6 +21,7 @@ from sikwu.vision.classes.names import understood
 from sikwu.vision.image.draw import is_own_picture
 
 IMAGES, VAL_IMAGES = f"images/{TRAIN}", f"images/{VAL}"
+HOLDS_ATTRIBUTES = False
 FOLDERS = {split: f"images/{split}" for split in (TRAIN, VAL, TEST, UNLISTED)}
 
 _YAML = "data.yaml"
@@ -331,5 +332,6 @@ def _shape(values: Sequence[str | float], classes: _Classes | None, where: str =
     name = classes.names[int(number)] if classes else str(int(number))
     if len(rest) > 5 and not (classes and classes.has_key_points):
         return LabelShape(name, around(rest[:-1:2], rest[1::2]), where=where)
-    x, y, width, height = rest[:4]
-    return LabelShape(name, from_centre(x, y, width, height), where=where)
+    x, y, width, height, *more = rest
+    unread = unread_in({"keypoints" if more[1:] else "score or track": more})
+    return LabelShape(name, from_centre(x, y, width, height), where=where, attributes=unread)

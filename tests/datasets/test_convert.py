@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 import yaml
 from PIL import ExifTags, Image
+from typer.testing import CliRunner
 
+from sikwu.api.cli.commands import app
 from sikwu.datasets.annotations import FACES, Origin, same_boxes
 from sikwu.datasets.batch.convert import convert
 from sikwu.datasets.batch.run import Batch, label_batch
@@ -119,3 +121,98 @@ def test_a_stopped_conversion_leaves_nothing_and_a_finished_one_is_not_replaced(
         converted(export, tmp_path / "out")
     summary = label_batch(Batch([export], tmp_path / "out", again=True), lambda done, total: None)
     assert (summary.labelled, summary.earlier, summary.changes.touched) == (0, 4, 4)
+
+
+def labelme_file(**fields):
+    shape = {
+        "label": "1m",
+        "points": [[8, 10], [20, 30]],
+        "shape_type": "rectangle",
+        "flags": {"dirty": False},
+    }
+    noted = {
+        "flags": {"worn": True},
+        "group_id": 0,
+        "description": "false",
+        "difficult": True,
+        "attributes": {"set": "lime"},
+    }
+    held = {"imagePath": "a.jpg", "imageWidth": 80, "imageHeight": 60, "flags": {"night": True}}
+    return held | {"shapes": [shape | noted | fields, shape]}
+
+
+def test_attributes_go_through_coco_and_back(tmp_path, sikwu):
+    noise(tmp_path / "set" / "a.jpg", 0)
+    (tmp_path / "set" / "a.json").write_text(json.dumps(first := labelme_file()))
+    for source, name in pairwise(["set", "coco", "labelme"]):
+        assert "Left out" not in sikwu("convert", source, "--out", name, "--format", name).stdout
+    boxes = json.loads((tmp_path / "coco" / "annotations.json").read_text())["annotations"]
+    assert [box.get("attributes") for box in boxes] == [
+        {"worn": True, "set": "lime", "description": "false", "group_id": 0, "difficult": True},
+        None,
+    ]
+    last = json.loads((tmp_path / "labelme" / "images" / "a.json").read_text())
+    assert first["shapes"][0].items() <= last["shapes"][0].items()
+    assert last["flags"] == first["flags"]
+
+
+VOC = """<annotation><filename>a.jpg</filename><size><width>80</width><height>60</height></size>
+<object><name>1m</name><pose>Unspecified</pose><truncated>1</truncated><difficult>1</difficult>
+<occluded>0</occluded><bndbox><xmin>8</xmin><ymin>10</ymin><xmax>20</xmax><ymax>30</ymax></bndbox>
+<attributes><attribute><name>worn</name><value>False</value></attribute>
+<attribute><name>rotation</name><value>0.0</value></attribute></attributes></object></annotation>"""
+CVAT = """<annotations><image name="a.jpg" width="80" height="60"><tag label="night"/>
+<box label="1m" occluded="1" group_id="2" xtl="8" ytl="10" xbr="20" ybr="30" z_order="0">
+<attribute name="worn">true</attribute></box></image></annotations>"""
+DATUMARO = {
+    "categories": {"label": {"labels": [{"name": "1m"}, {"name": "night"}]}},
+    "items": [
+        {
+            "id": "a",
+            "annotations": [
+                {"type": "label", "label_id": 1},
+                {"type": "bbox", "label_id": 0, "bbox": [8, 10, 12, 20], "attributes": {"occluded": True}},
+            ],
+        }
+    ],
+}
+COCO = {
+    "categories": [{"id": 1, "name": "1m"}],
+    "images": [{"id": 1, "file_name": "a.jpg", "width": 80, "height": 60}],
+    "annotations": [
+        {"image_id": 1, "category_id": 1, "bbox": [8, 10, 12, 20], "area": 240, "keypoints": [9, 11, 2]}
+    ],
+}
+REGION = {"x": 10, "y": 10, "width": 20, "height": 20, "rectanglelabels": ["1m"], "original_width": 80}
+TASK = {
+    "data": {"image": "a.jpg", "table": "kitchen"},
+    "annotations": [
+        {"result": [{"value": REGION, "meta": {"text": ["chipped"]}}, {"value": {"choices": ["night"]}}]}
+    ],
+}
+BRIEF_TASK = {"image": "a.jpg", "id": 1, "annotation_id": 1, "label": [REGION], "light": "night"}
+
+
+@pytest.mark.parametrize(
+    ("file", "held", "name", "dropped"),
+    [
+        ("a.json", labelme_file(), "yolo", "night worn set description group_id difficult"),
+        ("a.json", labelme_file(score=0.9), "coco", "score"),
+        ("a.xml", VOC, "label-studio", "difficult truncated"),
+        ("a.xml", VOC, "labelme", "truncated"),
+        ("cvat.xml", CVAT, "yolo", "night worn occluded group_id"),
+        ("datumaro.json", DATUMARO, "yolo", "night occluded"),
+        ("coco.json", COCO, "coco", "keypoints"),
+        ("tasks.json", [TASK], "yolo", "table choices description"),
+        ("tasks.json", [TASK], "labelme", "table"),
+        ("tasks.json", [BRIEF_TASK], "labelme", "light"),
+    ],
+    ids=lambda value: value if len(str(value)) < 20 else "",
+)
+def test_each_attribute_that_is_dropped_is_named(tmp_path, file, held, name, dropped):
+    noise(tmp_path / "set" / "a.jpg", 0)
+    (tmp_path / "set" / file).write_text(held if isinstance(held, str) else json.dumps(held))
+    arguments = ["convert", str(tmp_path / "set"), "--out", str(tmp_path / "out"), "--format", name]
+    printed = CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+    names = ", ".join(f"'{one}' (1)" for one in dropped.split())
+    assert printed.splitlines()[-1] == f"Left out, as sikwu does not write them in {name}: {names}."

@@ -1,6 +1,7 @@
 """Reads and writes files so that nothing is lost."""
 
 import errno
+import hashlib
 import json
 import shutil
 from collections.abc import Iterable
@@ -34,6 +35,10 @@ def create_file(path: Path, content: str | bytes) -> None:
     """Leaves a file that exists alone, as a person may have edited it."""
     if not path.exists():
         replace_file(path, [content])
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def is_disk_full(error: BaseException) -> bool:

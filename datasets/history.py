@@ -24,11 +24,27 @@ class History(NamedTuple):
     size: tuple[int, int]
     versions: list[str]  # of its labels, oldest first
     pending: str | None  # the next, which a stopped run may or may not have written
-    origin: Origin  # of the latest: the model's, unless `sikwu convert` brought it from a person
+    origin: Origin  # of the latest: the model's, unless a person approved it or `convert` brought it
 
     @property
     def latest(self) -> Boxes:
         return boxes_from(self.versions[-1])
+
+    @property
+    def is_approved(self) -> bool:
+        """Whether a person has checked the latest, and it is one that the model wrote."""
+        return self.origin is Origin.CHECKED and self.is_outdated(self.latest)
+
+    def by_model(self, back: int) -> Boxes:
+        """As they were before the model's last `back` changes to them, or else its first."""
+        *earlier, boxes = map(boxes_from, self.versions[: -1 if self.is_approved else None])
+        for older in reversed(earlier):
+            if back and not self.is_same(older, boxes):
+                boxes, back = older, back - 1
+        return boxes
+
+    def is_same(self, first: Boxes, second: Boxes) -> bool:
+        return same_boxes(first, second, self.slack)
 
     def is_current(self, boxes: Boxes) -> bool:
         return any(self._is(boxes, version) for version in (self.versions[-1], self.pending) if version)
@@ -43,7 +59,7 @@ class History(NamedTuple):
         )
 
     def _is(self, boxes: Boxes, version: str) -> bool:
-        return same_boxes(boxes, boxes_from(version), self.slack)
+        return self.is_same(boxes, boxes_from(version))
 
 
 def own_folder(path: Path) -> Path | None:

@@ -35,6 +35,13 @@ def run_labelling(batch: Batch) -> bool:
         say(f"Took {count} distinct frames from {str(video)!r}.")
     for line in _changes(summary.changes) if batch.again or summary.changes.photos else ():
         say(line)
+    for listed in summary.listings:
+        if listed.redone:
+            say(
+                f"Read {counted(listed.redone, 'hand')} in {listed.path} again, and {listed.changed} changed."
+            )
+        if listed.edited:
+            say(f"Left {counted(listed.edited, 'row')} of {listed.path} that a person has changed.")
     if summary.unsure:
         say(f"Left out {counted(summary.unsure, 'tile')} less sure than {summary.options.min_confidence:g}.")
     for line in _cautions(batch, summary):
@@ -76,6 +83,8 @@ def _changes(changes: Changes) -> Iterator[str]:
     if renamed:
         commonest = (f"{one} ({count})" for one, count in renamed.most_common(_MOST_LISTED))
         yield f"Most often: {', '.join(commonest)}."
+    if changes.changed:
+        yield "If you had already found one of those right, `sikwu approve --back 1 PHOTO` restores it."
     if changes.touched:
         yield f"Left {counted(changes.touched, 'photo')} that a person has touched."
     if changes.current:
@@ -94,8 +103,17 @@ def _cautions(batch: Batch, summary: Summary) -> Iterator[str]:
         yield "Photos that a person has touched get no new backs or red fives."
     if "val" in given and (summary.format != "yolo" or summary.earlier):
         yield "--val splits only new photos, in yolo. `sikwu convert --val` splits any labels afresh."
-    for listing in sorted(batch.out.glob("hands.*")) if summary.changes.changed else ():
-        yield f"{listing} keeps its earlier rows. Move it away, and --hands lists them afresh."
+    if batch.house and not summary.listings:
+        yield "The rules have no effect without --hands."
+    for listed in summary.listings:
+        if listed.fault:
+            yield f"The hands were not brought up to date: {listed.fault}"
+        if listed.other_rules:
+            rows = counted(listed.other_rules, "row")
+            yield f"{listed.path} has {rows} under other rules. Add --again to score them under these."
+        if listed.unknown and (summary.changes.changed or batch.house):
+            rows, advice = counted(listed.unknown, "row"), "Move it away, and --hands lists them afresh."
+            yield f"{listed.path} keeps {rows} that this release did not write, and cannot update. {advice}"
     if summary.elsewhere:
         count, first = counted(len(summary.elsewhere), "photo"), summary.elsewhere[0]
         advice = "sikwu reads them. For other programs, `sikwu convert` gathers them in one format."

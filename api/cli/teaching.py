@@ -65,7 +65,7 @@ def teach_labels(
     picked = pick_examples(_crops(used, models or SHIPPED, workers or CORES), networks)
     replaced = sum(example.photo in ids for example in known)
     if not (picked.examples or replaced):
-        advice = "Correct some first, or pass --reviewed if you have checked them all."
+        advice = "Correct or approve some first, or pass --reviewed if you have checked them all."
         fault = "has no box round a whole face." if used else f"holds only the model's own labels. {advice}"
         raise InputError("bad_dataset", f"{labels} {fault}")
     learned = list[Example]()

@@ -13,9 +13,9 @@ from typing import NamedTuple, TypeVar
 
 from sikwu.datasets.annotations import CLASSES, TRAIN, VAL, Annotated, Box, Extras, Origin
 from sikwu.datasets.batch.copies import clean_copy
-from sikwu.datasets.batch.ledger import Ledger, digest_of, open_ledger
+from sikwu.datasets.batch.ledger import Ledger, open_ledger
 from sikwu.datasets.batch.split import FINGERPRINT_BYTES, Member, fingerprint_of_file, for_validation
-from sikwu.datasets.files import replace_file
+from sikwu.datasets.files import digest_of, replace_file
 from sikwu.datasets.formats import FORMATS, read_all, yolo
 from sikwu.datasets.formats.tree import Tree
 from sikwu.datasets.history import History, copy_ledger, histories_in, own_folder

@@ -57,9 +57,7 @@ def write_again(out: Path, ledger: Ledger, changes: Changes) -> None:
     free, histories = untouched(out, ledger), ledger.histories()
     photos = [photo for photo in pending if photo.image.stem in free]
     news = [photo for photo in photos if photo.boxes != histories[photo.image.stem].latest]
-    # X-AnyLabeling keeps its own file beside each photo, whatever the folder's format.
-    for writer in dict.fromkeys((FORMATS[ledger.format], labelme)) if news else ():
-        writer.overwrite(out, news)
+    overwrite(out, ledger.format, news)
     ledger.settle(photo.image.stem for photo in photos)
     changes.touched += len(pending) - len(photos)
     for photo in photos:
@@ -68,6 +66,12 @@ def write_again(out: Path, ledger: Ledger, changes: Changes) -> None:
         changes.by_photo[name] = [
             (old.code if old else None, new.code if new else None) for old, new in pairs
         ]
+
+
+def overwrite(out: Path, label_format: str, photos: Sequence[Annotated]) -> None:
+    # X-AnyLabeling keeps its own file beside each photo, whatever the folder's format.
+    for writer in dict.fromkeys((FORMATS[label_format], labelme)) if photos else ():
+        writer.overwrite(out, photos)
 
 
 def differences(old: Boxes, new: Boxes, slack: Sequence[float]) -> Iterator[tuple[Box | None, Box | None]]:

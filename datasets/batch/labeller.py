@@ -1,6 +1,5 @@
 """A worker's job: one photo's copy, labels and crops."""
 
-import hashlib
 from dataclasses import astuple, dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -10,18 +9,16 @@ import numpy as np
 
 from sikwu.datasets.annotations import LABELLED_PRESENCE, Annotated, Box, Boxes, Origin, boxes_of
 from sikwu.datasets.batch.copies import clean_copy
-from sikwu.datasets.batch.ledger import Labelled, digest_of
 from sikwu.datasets.batch.options import Options
 from sikwu.datasets.batch.split import fingerprint_of
 from sikwu.datasets.batch.workers import ModelPaths
-from sikwu.datasets.files import replace_file
+from sikwu.datasets.files import digest_of, replace_file
 from sikwu.vision.classes.file import class_file
 from sikwu.vision.core.arrays import Pixels
 from sikwu.vision.core.detections import Detections
 from sikwu.vision.files import model_hashes
 from sikwu.vision.image.crops import boxed_crop
 from sikwu.vision.image.draw import quick_jpeg
-from sikwu.vision.perceive.memory import memory_bytes
 
 
 class Job(NamedTuple):
@@ -35,23 +32,32 @@ class Job(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Labelled:
+    photo: Annotated
+    digest: str
+    certainty: float
+    fingerprint: bytes
+    crops: list[bytes]  # one for each box
+    unsure: int  # tiles that were left out, as they fell short of the least confidence
+
+
+@dataclass(frozen=True)
 class Labeller:
     models: ModelPaths
     options: Options
 
     def recipe(self) -> str:
         """A hash of all that the labels depend on, but the photo."""
-        models, memory = self.models.models, self.models.memory
-        names = class_file(models)
+        names = class_file(self.models.models)
         parts = (
             version("sikwu"),
-            model_hashes(models),
+            model_hashes(self.models.models),
             names.read_bytes() if names.exists() else None,
-            memory_bytes(memory) if memory else None,
+            self.models.remembered(),
             astuple(self.options.extras),
             float(self.options.min_confidence),
         )
-        return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+        return digest_of(repr(parts).encode())[:16]
 
     def __call__(self, job: Job) -> Labelled:
         data = job.still or job.path.read_bytes()

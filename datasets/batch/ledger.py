@@ -1,6 +1,5 @@
 """Remembers which photos were labelled, and how, so that a run can stop at any point and carry on."""
 
-import hashlib
 import json
 import os
 import re
@@ -9,14 +8,15 @@ import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sikwu.datasets.annotations import CLASSES, Annotated, Box, Origin
+from sikwu.datasets.annotations import CLASSES, Annotated, Box, Boxes, Origin
+from sikwu.datasets.batch.labeller import Labelled
 from sikwu.datasets.batch.options import Options
-from sikwu.datasets.files import LEDGER_FOLDER
+from sikwu.datasets.files import LEDGER_FOLDER, digest_of
 from sikwu.datasets.formats import FORMATS, yolo
 from sikwu.datasets.history import LEDGER, History, boxes_from, boxes_text, read_histories
 from sikwu.scoring import InputError
@@ -70,16 +70,6 @@ _UNPORTABLE = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff<>:"\\|?*
 _WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Labelled:
-    photo: Annotated
-    digest: str
-    certainty: float
-    fingerprint: bytes
-    crops: list[bytes]  # one for each box
-    unsure: int  # tiles that were left out, as they fell short of the least confidence
-
-
 class Claim(NamedTuple):
     copy: Path
     is_new: bool
@@ -99,10 +89,6 @@ class EarlierStill(NamedTuple):
     video: Path  # the source under which it was recorded
     number: int  # of the frame
     fingerprint: bytes
-
-
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
 
 
 @contextmanager
@@ -270,6 +256,17 @@ class Ledger:
             "recipe = CASE WHEN pending IS NULL THEN recipe END WHERE name = ?",
             [boxes, origin, *photo.size, name],
         )
+
+    def approve(self, name: str, boxes: Boxes) -> None:
+        """They become a person's version of the labels, which follows all of the model's."""
+        self._db.execute(
+            "UPDATE photos SET earlier = CASE WHEN origin IS NULL THEN earlier || boxes || char(10) "
+            "ELSE earlier END, boxes = ?, origin = ?, pending = NULL, recipe = NULL WHERE name = ?",
+            [boxes_text(boxes), Origin.CHECKED.name, name],
+        )
+
+    def withdraw(self, names: Iterable[str]) -> None:
+        self._db.executemany("UPDATE photos SET origin = NULL WHERE name = ?", ([name] for name in names))
 
     def recipes(self) -> dict[Path, str | None]:
         """For each copy, that of the run which labelled it."""

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 from pathlib import Path
 
 from sikwu.datasets.schema import Schema
@@ -21,11 +22,19 @@ class _JsonRow(Schema):
 class JsonListing:
     def __init__(self, text: str) -> None:
         self._lines = [line for line in text.split("\n") if line.strip()]
-        self.files = {_JsonRow.model_validate(json.loads(line)).file for line in self._lines}
+        held = list(map(json.loads, self._lines))
+        self._places = {_JsonRow.model_validate(row).file: place for place, row in enumerate(held)}
+        self.rows: dict[str, Row] = {file: held[place] for file, place in self._places.items()}
 
     def with_rows(self, rows: Iterable[Row]) -> Iterator[str]:
-        yield from (f"{line}\n" for line in self._lines)
-        yield from (f"{json.dumps(row)}\n" for row in rows)
+        """A row for a file that has one takes its place, and keeps any other keys."""
+        lines = list(self._lines)
+        for row in rows:
+            if (file := str(row["file"])) in self._places:
+                lines[self._places[file]] = json.dumps({**self.rows[file], **row})
+            else:
+                lines.append(json.dumps(row))
+        return (f"{line}\n" for line in lines)
 
 
 class CsvListing:
@@ -40,12 +49,22 @@ class CsvListing:
         self._columns = _names(headings)
         for row in filter(None, self._rows[top:]):
             row += [""] * (len(headings) - len(row))
-        self.files = {row[self._columns.index("file")].strip() for row in self._rows[top + 1 :] if row}
+        body = ((place, row) for place, row in enumerate(self._rows) if row and place > top)
+        self._places = {row[self._columns.index("file")].strip(): place for place, row in body}
+        self.rows: dict[str, Row] = {
+            file: dict(zip(self._columns, self._rows[place], strict=True))
+            for file, place in self._places.items()
+        }
 
     def with_rows(self, rows: Iterable[Row]) -> Iterator[str]:
+        """A row for a file that has one takes its place, and keeps the cells of any other columns."""
+        table = dict[int, Sequence[object]](enumerate(self._rows))
+        for row in rows:
+            place = self._places.get(str(row["file"]), len(table))
+            cells = zip(self._columns, table.get(place) or repeat(""), strict=False)
+            table[place] = [_inert(row[column]) if column in row else cell for column, cell in cells]
         yield "\ufeff"  # without it, Excel does not take the file for UTF-8
-        yield from map(self._line, self._rows)
-        yield from (self._line([_inert(row.get(column)) for column in self._columns]) for row in rows)
+        yield from map(self._line, table.values())
 
     def _line(self, cells: Sequence[object]) -> str:
         csv.writer(buffer := io.StringIO(), delimiter=self._delimiter).writerow(cells)

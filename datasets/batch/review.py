@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from sikwu.datasets.annotations import SAME_TILE, Annotated, Box, Origin, fits
+from sikwu.datasets.annotations import SAME_TILE, Annotated, Box, Boxes, Origin, fits
 from sikwu.datasets.batch.compare import Comparison, Disagreement
 from sikwu.datasets.batch.corrections import differences, labels_now
 from sikwu.datasets.batch.ledger import Ledger, place_of
@@ -62,6 +62,13 @@ class Review:
             and photo.file != self._label_file(photo.image)
             and not self._histories[photo.image.stem].is_current(photo.boxes)
         ]
+
+    def touched(self) -> dict[str, Boxes] | None:
+        """The labels that are a person's, by each photo's name. None if they cannot be read."""
+        if self._now is None:
+            return None if self.fault else {}
+        mine = {name: one.boxes for name, one in self._now.items() if one.origin is not Origin.PREDICTED}
+        return mine | dict.fromkeys(self._histories.keys() - self._now.keys(), ())
 
     def photos(self) -> Iterator[ReviewedPhoto]:
         crops = self._ledger.crops()

@@ -14,10 +14,10 @@ from sikwu.datasets.batch import corrections
 from sikwu.datasets.batch.compare import Comparison, compare
 from sikwu.datasets.batch.copies import still_copy
 from sikwu.datasets.batch.corrections import Changes
-from sikwu.datasets.batch.hands import list_hands
+from sikwu.datasets.batch.hands import LISTINGS, HandLister, Listed
 from sikwu.datasets.batch.inputs import Input, Inputs, find_inputs
-from sikwu.datasets.batch.labeller import Job, Labeller
-from sikwu.datasets.batch.ledger import EarlierStill, Labelled, Ledger, open_ledger
+from sikwu.datasets.batch.labeller import Job, Labelled, Labeller
+from sikwu.datasets.batch.ledger import EarlierStill, Ledger, open_ledger
 from sikwu.datasets.batch.options import Options
 from sikwu.datasets.batch.report import write_report
 from sikwu.datasets.batch.review import Review
@@ -42,7 +42,7 @@ class Batch:
     models: Path = SHIPPED
     compare: Path | None = None  # existing labels, to check the model's against
     hands: str | None = None  # csv or jsonl
-    house: HouseRules | None = None
+    house: HouseRules | None = None  # for the hands. With none, each row keeps its own
     workers: int = CORES
     memory: Path | None = None
     again: bool = False
@@ -62,6 +62,7 @@ class Summary:
     failed: list[tuple[Path, str]] = field(default_factory=list)
     stills: Counter[Path] = field(default_factory=Counter)  # taken from each video
     sides: Counter[str] = field(default_factory=Counter)  # the photos in train and in val, for YOLO
+    listings: list[Listed] = field(default_factory=list)
     comparison: Comparison | None = None
     unreadable: str | None = None  # why the report could not show the labels as they now stand
     elsewhere: list[Path] = field(default_factory=list)  # corrections that are not in the folder's own format
@@ -78,8 +79,8 @@ def label_batch(batch: Batch, report: Callable[[int, int], None]) -> Summary:
     if not batch.compare:
         corrections.check_no_corrections(inputs.photos)
     with open_ledger(batch.out, batch.format) as ledger:
-        options = ledger.keep_options(batch.options)
-        run = _Run(batch, inputs, ledger, Labeller(models, options), report)
+        labeller = Labeller(models, options := ledger.keep_options(batch.options))
+        run = _Run(batch, inputs, ledger, labeller, report)
         summary = run.summary
         if batch.again:
             run.write()  # what a killed run left would otherwise look deleted
@@ -87,9 +88,6 @@ def label_batch(batch: Batch, report: Callable[[int, int], None]) -> Summary:
             run.label()
         finally:  # so that an interrupted run leaves labels for what it did
             run.write()
-        if batch.hands:
-            listing = batch.out / f"hands.{batch.hands}"
-            summary.failed += list_hands(listing, ledger, models, batch.house, batch.workers)
         if existing is not None:
             copies = (record.photo for record in ledger.records() if record.photo.image.stem in run.originals)
             photos = {run.originals[one.image.stem]: one for one in copies}
@@ -98,6 +96,11 @@ def label_batch(batch: Batch, report: Callable[[int, int], None]) -> Summary:
             summary.unused = corrections.with_other_labels(batch.inputs, inputs.photos)
         review = Review(batch.out, ledger, summary.comparison, summary.labelled)
         summary.unreadable, summary.elsewhere = review.fault, review.elsewhere
+        lister = HandLister(ledger, labeller, review.touched(), batch.house, batch.again, batch.workers)
+        for kind in LISTINGS:
+            if (listing := batch.out / f"hands.{kind}").exists() or kind == batch.hands:
+                summary.listings.append(listed := lister.update(listing, adding=kind == batch.hands))
+                summary.failed += listed.failed
         write_report(batch.out, review, summary.failed, summary.comparison)
     return summary
 

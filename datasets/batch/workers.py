@@ -4,13 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from sikwu.datasets.annotations import Boxes, Extras, boxes_of
 from sikwu.datasets.files import is_disk_full
@@ -21,6 +21,7 @@ from sikwu.vision.core.detections import Detections
 from sikwu.vision.files import check_memory, decode_and_detect, open_models
 from sikwu.vision.image.decode import use_one_thread
 from sikwu.vision.image.photo import Photo
+from sikwu.vision.networks.detector import Detector
 from sikwu.vision.perceive.memory import memory_bytes
 
 Job = TypeVar("Job")
@@ -40,19 +41,24 @@ class ModelPaths:
 
     def checked(self) -> Self:
         """Opens them now, so that a bad file fails once, and not for each photo."""
-        check_memory(open_models(self.models, 1), memory_bytes(self.memory) if self.memory else None)
+        check_memory(self.opened(), self.remembered())
         return self
 
-    def detect(self, data: bytes) -> tuple[Photo, Detections]:
-        """Each tile gets its own tight box, as for a label."""
-        memory = memory_bytes(self.memory) if self.memory else None
-        return decode_and_detect(data, open_models(self.models, 1), memory, square_rows=False)
+    def opened(self) -> Detector:
+        return open_models(self.models, 1)
+
+    def remembered(self) -> bytes | None:
+        return memory_bytes(self.memory) if self.memory else None
+
+    def detect(self, data: bytes, *, square_rows: bool = False) -> tuple[Photo, Detections]:
+        """Without `square_rows`, each tile gets its own tight box, as for a label."""
+        return decode_and_detect(data, self.opened(), self.remembered(), square_rows=square_rows)
 
     def boxes(self, image: Path, extras: Extras) -> Boxes:
         return boxes_of(self.detect(image.read_bytes())[1], extras)
 
-    def read(self, image: Path, rules: Mapping[str, Any] | None = None) -> Reading:
-        return read(image, open_models(self.models, 1), house_rules=rules, memory=self.memory)
+    def read(self, image: Path) -> Reading:
+        return read(image, self.opened(), memory=self.memory)
 
 
 def outcomes(

@@ -31,7 +31,7 @@ NEW = {"file": "b.jpg", "total": 136, "unit": "points"}
 def test_a_new_row_goes_under_the_headings_as_they_now_are(tmp_path, held, then):
     (tmp_path / "hands.csv").write_text(held, "utf-8-sig")
     listing = read_listing(tmp_path / "hands.csv", COLUMNS)
-    assert listing.files == {"a.jpg"}
+    assert listing.rows.keys() == {"a.jpg"}
     assert "".join(listing.with_rows([NEW])).replace("\r\n", "\n") == f"\ufeff{then}"
 
 

@@ -5,20 +5,26 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from typer.testing import CliRunner
 
+from sikwu.api.cli.commands import app
 from sikwu.api.cli.teaching import teach_labels
-from sikwu.datasets.annotations import Box, Origin, agree, boxes_of, paired
+from sikwu.datasets.annotations import Box, Extras, Origin, agree, boxes_of, paired, same_boxes
 from sikwu.datasets.batch.convert import convert
+from sikwu.datasets.batch.listings import read_listing
+from sikwu.datasets.batch.overruling import overruled
 from sikwu.datasets.batch.run import Batch, label_batch
 from sikwu.datasets.formats import FORMATS, labelme, read_all, yolo
 from sikwu.datasets.formats.tree import Tree
 from sikwu.scoring import InputError
 from sikwu.scoring.core.notation import parse_tiles
 from sikwu.vision.files import detect
+from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.networks.manifest import SHIPPED
 from sikwu.vision.networks.runtime import load_models
 from sikwu.vision.perceive.memory import MOST_EXAMPLES, Example, memory_file, parse_memory
@@ -132,6 +138,85 @@ def test_no_touch_is_undone_in_any_format(loop, name):
     assert (changes.photos, changes.changed, changes.touched) == (1, 1, 5)
     assert [one for one, photo in now(out).items() if photo != before[one]] == ["f"]
     assert (errors(out, truth, "f") <= 1, now(out)["f"].origin) == (True, Origin.PREDICTED)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_photo_that_was_found_right_is_kept_or_restored(loop, sikwu, name):
+    source, memory, _ = loop
+    convert(source, out := source.with_name(name), name, None, lambda done, total: None)
+    first = now(out)
+
+    def approve(photos, *options):
+        paths = (str(first[one].image) for one in photos)
+        return CliRunner().invoke(app, ["approve", *paths, *options], catch_exceptions=False).stdout
+
+    def unchanged():
+        return "".join(
+            one for one, photo in sorted(now(out).items()) if same_boxes(photo.boxes, first[one].boxes)
+        )
+
+    assert approve("ac").splitlines() == [
+        "Approved 1 photo, which --again will leave alone.",
+        "Left 1 photo that a person has already touched.",
+    ]
+    printed = sikwu("label", "--out", name, "--again", "--memory", memory, *ONE).stdout
+    assert ("`sikwu approve --back 1 PHOTO`" in printed, unchanged()) == (True, "abc")
+    assert "Put back the earlier labels of 1 photo." in approve("cd", "--back", "1")
+    assert "Put back the earlier labels of 0 photos." in approve("cd", "--back", "1")
+    assert (unchanged(), now(out)["c"].origin, now(out)["d"].origin) == (
+        "abcd",
+        Origin.CHECKED,
+        Origin.CHECKED,
+    )
+    assert "Withdrew the approval of 1 photo." in approve("ac", "--withdraw")
+    assert (again(out, memory).changes.changed, unchanged()) == (1, "abd")
+
+
+def test_an_approval_counts_in_a_lesson_and_survives_a_conversion(loop, sikwu):
+    out, memory, _ = loop
+    refused = sikwu("approve", "photos/c.jpg")
+    assert (refused.returncode, "Give the photo's copy" in refused.stderr) == (2, True)
+    assert "Approved 4 photos" in sikwu("approve", "out/labels").stdout
+    assert " in 6 photos." in sikwu("teach", "out", "--memory", "new.json", *ONE).stdout
+    convert(out, out.with_name("coco"), "coco", None, lambda done, total: None)
+    assert again(out.with_name("coco"), memory).changes.touched == 6
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+def test_listed_hands_follow_the_labels_but_keep_a_persons_changes(loop, sikwu, kind):
+    out = loop[0]
+    path, command = out / f"hands.{kind}", ("label", "--out", "out", *ONE)
+
+    def rows():
+        return {Path(file).stem: row for file, row in read_listing(path, ()).rows.items()}
+
+    sikwu(*command, "--hands", kind, "--rules", "classical")
+    assert rows()["b"]["hand"] == "1199m22288p33s" != rows()["c"]["hand"]  # only a person knew these faces
+    edits = [{**rows()["e"], "hand": "123m"}, {**rows()["c"], "who": "East"}]
+    path.write_text("".join(read_listing(path, ["who"]).with_rows(edits)), "utf-8")
+    printed = sikwu(*command, "--again", "--memory", "memory.json").stdout
+    assert f"Read 3 hands in {Path('out', path.name)} again, and 3 changed.\nLeft 1 row of" in printed
+    path.rename(updated := path.with_stem("updated"))
+    sikwu(*command, "--hands", kind, "--rules", "classical", "--memory", "memory.json")
+    afresh = rows()
+    updated.replace(path)
+    assert [rows()[name]["hand"] for name in "cde"] == [afresh["c"]["hand"], afresh["d"]["hand"], "123m"]
+    assert (rows()["c"]["who"], rows()["c"]["rules"], len(rows())) == ("East", "classical", 6)
+    assert "has 6 rows under other rules" in sikwu(*command, "--rules", "mcr").stderr
+    path.write_bytes(b"\xff")
+    damaged = sikwu(*command)
+    assert (damaged.returncode, "no longer UTF-8" in damaged.stderr, path.read_bytes()) == (0, True, b"\xff")
+
+
+def test_a_hand_is_read_from_a_persons_boxes():
+    seen = detect(SAMPLE.read_bytes(), load_models(SHIPPED, 1))
+    labels, hand = boxes_of(seen), arrange(seen).hand
+    missed = seen[np.arange(len(seen)) != 3]
+    assert arrange(missed).hand != hand == arrange(overruled(missed, labels, Extras())).hand
+    assert boxes_of(overruled(seen, labels[1:], Extras())) == tuple(
+        replace(box, confidence=1) for box in labels[1:]
+    )
+    assert not arrange(overruled(seen, (), Extras())).hand
 
 
 def test_deleted_files_stay_deleted_and_an_earlier_label_may_be_put_back(loop):

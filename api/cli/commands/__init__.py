@@ -29,6 +29,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "serve": serving.serve,
     "site": serving.site,
     "label": labels.label,
+    "approve": labels.approve,
     "convert": labels.convert,
     "teach": labels.teach,
     "memory": labels.review_memory,

@@ -15,7 +15,6 @@ from sikwu.api.cli.commands.options import (
     chosen_house,
     share,
 )
-from sikwu.api.cli.commands.output import say
 from sikwu.scoring import InputError
 
 WorkersOption = Annotated[
@@ -64,9 +63,7 @@ def label(
     from sikwu.vision.core.cpu import CORES
     from sikwu.vision.networks.manifest import SHIPPED
 
-    house = chosen_house(house_rules, rules)
-    if (rules or house_rules) and not hands:
-        say("sikwu: The rules have no effect without --hands.", stderr=True)
+    house = chosen_house(house_rules, rules) if rules or house_rules else None
     options = {"backs": backs, "red_fives": red_fives, "min_confidence": min_confidence, "val": val}
     batch = Batch(
         inputs or [],
@@ -83,6 +80,25 @@ def label(
     )
     if not run_labelling(batch):
         raise typer.Exit(1)
+
+
+def approve(
+    photos: Annotated[
+        list[Path],
+        Argument(help="Copies in a folder from `sikwu label`, their label files, or folders of them."),
+    ],
+    back: Annotated[int, Option(min=0, help="First undo this many of --again's changes to each.")] = 0,
+    withdraw: Annotated[bool, Option("--withdraw", help="Let --again label them once more.")] = False,
+) -> None:
+    """Say that you have checked photos and found their labels right, so that --again leaves them."""
+    from sikwu.api.cli.approving import run_approval, run_withdrawal
+
+    if back and withdraw:
+        raise InputError("bad_request", "Give --back or --withdraw, not both.")
+    if withdraw:
+        run_withdrawal(photos)
+    else:
+        run_approval(photos, back)
 
 
 def convert(

@@ -216,3 +216,10 @@ def test_each_attribute_that_is_dropped_is_named(tmp_path, file, held, name, dro
     printed = CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
     names = ", ".join(f"'{one}' (1)" for one in dropped.split())
     assert printed.splitlines()[-1] == f"Left out, as sikwu does not write them in {name}: {names}."
+
+
+def test_a_path_may_start_at_home(export, tmp_path, sikwu, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    sikwu("label", "~/export/train/images/empty.jpg", "--out=~/out", "--workers", "1")
+    assert ((tmp_path / "out" / "data.yaml").exists(), (tmp_path / "~").exists()) == (True, False)

@@ -37,7 +37,7 @@ def export(file: Annotated[Path, Argument(help="The JSON file to write.")], data
     """Write every game and backup to a file, which `games import` and the page both load."""
     from sikwu.api.host.files import export_to
 
-    say(f"Games written to {file}: {export_to(file.expanduser(), _database(data)):,}")
+    say(f"Games written to {file}: {export_to(file, _database(data)):,}")
 
 
 @app.command("import", cls=OnceOnly)
@@ -48,7 +48,7 @@ def import_file(
     """Add a file's games and backups. Nothing is removed, and no game is doubled."""
     from sikwu.api.host.files import imported
 
-    text = file.expanduser().read_bytes()
+    text = file.read_bytes()
     done = imported(database := _database(data, creates=True), text)
     say(f"Games added to {database.path}: {done.games:,}")
     for started in done.left_out:

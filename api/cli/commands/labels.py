@@ -69,14 +69,14 @@ def label(
         inputs or [],
         out,
         format,
-        models or SHIPPED,
-        compare,
-        hands,
-        house,
-        workers or CORES,
-        memory,
-        again,
-        options,
+        models=models or SHIPPED,
+        memory=memory,
+        compare=compare,
+        hands=hands,
+        house=house,
+        workers=workers or CORES,
+        again=again,
+        options=options,
     )
     if not run_labelling(batch):
         raise typer.Exit(1)
@@ -113,7 +113,7 @@ def convert(
     """Write labels and their photos in another format. The exit status is 1 if any photo failed."""
     from sikwu.api.cli.converting import run_conversion
 
-    if not run_conversion(labels.expanduser(), out.expanduser(), format, val):
+    if not run_conversion(labels, out, format, val):
         raise typer.Exit(1)
 
 
@@ -133,13 +133,12 @@ def teach(
     """Learn your own set's faces from a photo or from corrected labels, for use with --memory."""
     from sikwu.api.cli import teaching
 
-    source, memory = photo_or_labels.expanduser(), memory.expanduser()
     if not tiles:
-        teaching.teach_labels(source, memory, models, split, reviewed, workers)
-    elif split or reviewed or workers or source.is_dir():
+        teaching.teach_labels(photo_or_labels, memory, models, split, reviewed, workers)
+    elif split or reviewed or workers or photo_or_labels.is_dir():
         raise InputError("bad_request", "Give either a photo and its tiles, or labels and their options.")
     else:
-        teaching.teach(source, " ".join(tiles), memory, models)
+        teaching.teach(photo_or_labels, " ".join(tiles), memory, models)
 
 
 def review_memory(
@@ -150,7 +149,7 @@ def review_memory(
     """Show what a tile memory holds, or delete some of it."""
     from sikwu.api.cli import teaching
 
-    teaching.review(file.expanduser(), forget, save)
+    teaching.review(file, forget, save)
 
 
 def evaluate(

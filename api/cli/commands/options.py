@@ -2,11 +2,13 @@
 
 from collections import Counter
 from contextlib import suppress
+from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import BadParameter, Option
 from typer.core import TyperCommand, TyperOption
+from typer.models import TyperPath
 
 from sikwu.scoring import HouseRules, InputError, house_rules, load_house_rules
 from sikwu.scoring.systems import SYSTEMS
@@ -35,7 +37,10 @@ def share(text: str) -> float:
 
 
 class OnceOnly(TyperCommand):
-    """Refuses an option that is given twice, where Typer would keep only the last."""
+    """Refuses an option that is given twice, where Typer would keep only the last.
+
+    It also expands `~` in every path, which no shell does after `=`, and Windows never does.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         names = [name for one in self.get_params(ctx) for name in (*one.opts, *one.secondary_opts)]
@@ -52,4 +57,8 @@ class OnceOnly(TyperCommand):
                     f"{option.opts[0]} is given {count} times. Give it once, with all that it should say."
                 )
                 raise InputError("bad_request", message)
-        return super().parse_args(ctx, args)
+        rest = super().parse_args(ctx, args)
+        for one in self.params:
+            if isinstance(one.type, TyperPath) and (value := ctx.params.get(one.name)):
+                ctx.params[one.name] = tuple(map(expanduser, value)) if one.nargs < 0 else expanduser(value)  # noqa: PTH111
+        return rest

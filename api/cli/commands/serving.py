@@ -59,4 +59,4 @@ def site(
     """Write the page as a static site, which scores on the phone alone, offline. Needs npm."""
     from sikwu.api.cli.site import write_site
 
-    write_site(out.expanduser(), house_rules, models)
+    write_site(out, house_rules, models)

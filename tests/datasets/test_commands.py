@@ -203,3 +203,14 @@ def test_a_roboflow_zip_keeps_its_val_out_of_training(tmp_path, sikwu, train_ext
     assert [photo.image.name for photo in aside] == ["c.jpg"]
     measured = sikwu("evaluate", "tiles.zip", "--split", "valid", "--json", *ONE)
     assert [json.loads(measured.stdout)[key] for key in ("photos", "labels", "recall")] == [1, 2, 1]
+
+
+def test_misread_photos_of_one_name_each_get_a_picture(tmp_path, sikwu):
+    for split in ("train", "val"):
+        (folder := tmp_path / "set" / split).mkdir(parents=True)
+        shutil.copy(SAMPLE, folder / "a.jpg")
+        (folder / "a.txt").write_text("0 .5 .5 .1 .1")
+    (tmp_path / "set" / "classes.txt").write_text("7z")
+    sikwu("evaluate", "set", "--failures", "failed", *ONE)
+    pictures = sorted(path.name for path in (tmp_path / "failed").iterdir())
+    assert pictures == ["a.jpg.2.marked.jpg", "a.jpg.marked.jpg"]

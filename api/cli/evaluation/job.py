@@ -1,7 +1,8 @@
 """What the measures of hands and of boxes have in common."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -27,6 +28,7 @@ class Evaluation:
     reviewed: bool = False  # someone has checked the labels, even if they changed none
     confusions: Path | None = None
     failures: Path | None = None
+    pictures: Counter[str] = field(default_factory=Counter)  # saved there so far, by the photo's name
 
 
 @dataclass(frozen=True)
@@ -63,9 +65,12 @@ def each_photo(work: Callable[[Path], T], photos: list[Path], workers: int) -> d
 
 
 def picture_path(job: Evaluation, photo: Path) -> Path:
+    """Two splits may each have a photo of one name, and a photo may fail by its hand and by its boxes."""
     assert job.failures
     job.failures.mkdir(parents=True, exist_ok=True)
-    return job.failures / f"{photo.name}.marked.jpg"
+    job.pictures[key := photo.name.casefold()] += 1
+    number = f".{job.pictures[key]}" if job.pictures[key] > 1 else ""
+    return job.failures / f"{photo.name}{number}.marked.jpg"
 
 
 def table_of(headings: Sequence[str], sections: list[dict[str, list[str]]]) -> Table:

@@ -167,7 +167,7 @@ def _copy_path(
     photo: Annotated, source: Path, folder: Path, ledger: Ledger, known: dict[str, History]
 ) -> Path:
     writer = FORMATS[ledger.format]
-    name = photo.image.stem if photo.image.stem in known else ledger.free_name(source)
+    name = photo.image.stem if photo.image.stem in known else ledger.names.take(source)
     suffix = ".jpg" if photo.image.exists() else photo.image.suffix or ".jpg"
     return folder / (yolo.FOLDERS[photo.split] if writer is yolo else writer.IMAGES) / f"{name}{suffix}"
 

@@ -4,70 +4,25 @@ import json
 import os
 import re
 import sqlite3
-import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sikwu.datasets.annotations import CLASSES, Annotated, Box, Boxes, Origin
 from sikwu.datasets.batch.labeller import Labelled
+from sikwu.datasets.batch.ledger_file import connected
+from sikwu.datasets.batch.names import Names
 from sikwu.datasets.batch.options import Options
-from sikwu.datasets.files import LEDGER_FOLDER, digest_of
+from sikwu.datasets.files import digest_of
 from sikwu.datasets.formats import FORMATS, yolo
-from sikwu.datasets.history import LEDGER, History, boxes_from, boxes_text, read_histories
+from sikwu.datasets.history import History, boxes_from, boxes_text, read_histories
 from sikwu.scoring import InputError
 
 _MOST_CROPS = 96  # of each class, kept for the report
-# Each script upgrades the ledger by one format.
-_MIGRATIONS = (
-    """
-    CREATE TABLE run (format TEXT);
-    INSERT INTO run VALUES ('{label_format}');
-    CREATE TABLE photos (
-        name TEXT PRIMARY KEY, source BLOB, stamp TEXT, digest TEXT, width INT, height INT, boxes TEXT,
-        certainty REAL, written INT DEFAULT 0
-    );
-    CREATE INDEX by_source ON photos (source);
-    CREATE TABLE pictures (name TEXT PRIMARY KEY, certainty REAL, jpeg BLOB);
-    CREATE TABLE crops (name TEXT, tile INT, confidence REAL, jpeg BLOB);
-    """,
-    """
-    ALTER TABLE photos ADD look BLOB;
-    ALTER TABLE photos ADD video BLOB;
-    CREATE TABLE videos (source BLOB, stamp TEXT);
-    DROP TABLE crops;
-    CREATE TABLE crops (
-        name TEXT, place TEXT, tile INT, confidence REAL, jpeg BLOB, PRIMARY KEY (name, place)
-    );
-    CREATE INDEX by_confidence ON crops (tile, confidence);
-    """,
-    """
-    ALTER TABLE run ADD options TEXT DEFAULT '{{}}';
-    ALTER TABLE photos ADD recipe TEXT;
-    ALTER TABLE photos ADD earlier TEXT DEFAULT '';
-    ALTER TABLE photos ADD pending TEXT;
-    ALTER TABLE photos ADD origin TEXT;
-    DROP TABLE pictures;
-    """,
-)
-FORMAT = len(_MIGRATIONS)
-_FAULTS = {  # by SQLite's error code. Any other is a bug
-    sqlite3.SQLITE_BUSY: "Another run is using {}.",
-    sqlite3.SQLITE_FULL: "The disk that holds {} is full. Make room, and run this again.",
-    sqlite3.SQLITE_IOERR: "{} cannot be written. Its disk may be full.",
-    sqlite3.SQLITE_CANTOPEN: "{} cannot be written. It may be read-only, or its disk may be full.",
-    sqlite3.SQLITE_READONLY: "{} is read-only.",
-    sqlite3.SQLITE_CORRUPT: "The ledger in {} is damaged.",
-    sqlite3.SQLITE_NOTADB: "The ledger in {} is damaged.",
-}
 _FRAME_NUMBER = re.compile(r"-(\d{6,})(-\d{1,5})?$")  # in the name of a frame's copy
-_LONGEST_NAME = 180  # in bytes
-_UNPORTABLE = re.compile(r'[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff<>:"\\|?*%#]')
-_WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", re.IGNORECASE)
 
 
 class Claim(NamedTuple):
@@ -94,33 +49,13 @@ class EarlierStill(NamedTuple):
 @contextmanager
 def open_ledger(out: Path, label_format: str | None, *, converting: bool = False) -> Iterator["Ledger"]:
     """With no `label_format`, a folder keeps its own, and a new one is YOLO."""
-    if out.exists() and any(out.iterdir()) and not (out / LEDGER_FOLDER).is_dir():
-        raise InputError("bad_output", f"{out} holds other files. Choose a new folder.")
-    (out / LEDGER_FOLDER).mkdir(parents=True, exist_ok=True)
-    try:
-        with closing(sqlite3.connect(out / LEDGER, timeout=0)) as db:
-            _migrate(db, out, label_format or "yolo")
-            if converting:
-                db.execute("UPDATE run SET format = ?", [label_format])
-            if (ledger := Ledger(db, out)).format != (label_format or ledger.format):
-                advice = f"For {label_format}, run `sikwu convert` on it, or choose a new folder."
-                raise InputError("bad_output", f"{out} holds {ledger.format} labels. {advice}")
-            yield ledger
-            db.commit()
-    except sqlite3.DatabaseError as error:
-        if not (fault := _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)):
-            raise
-        raise InputError("bad_output", fault.format(out)) from error
-
-
-def _migrate(db: sqlite3.Connection, out: Path, label_format: str) -> None:
-    db.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = 1")
-    if (version := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
-        raise InputError(
-            "bad_output", f"{out} has ledger format {version}; this release reads up to {FORMAT}."
-        )
-    steps = "".join(_MIGRATIONS[version:]).format(label_format=label_format)
-    db.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
+    with connected(out, label_format or "yolo") as db:
+        if converting:
+            db.execute("UPDATE run SET format = ?", [label_format])
+        if (ledger := Ledger(db, out)).format != (label_format or ledger.format):
+            advice = f"For {label_format}, run `sikwu convert` on it, or choose a new folder."
+            raise InputError("bad_output", f"{out} holds {ledger.format} labels. {advice}")
+        yield ledger
 
 
 class Ledger:
@@ -130,8 +65,8 @@ class Ledger:
         self._db, self._folder = db, out / writer.IMAGES  # where a new copy goes
         folders = [out / folder for folder in yolo.FOLDERS.values()] if writer is yolo else [self._folder]
         self._places = {path.stem: folder for folder in folders for path in folder.glob("*.jpg")}
-        names = (path.stem for folder in folders for path in folder.glob("*"))
-        self._taken, self._last_suffix = set(map(_folded, names)), dict[str, int]()
+        files = (path.stem for folder in folders for path in folder.glob("*"))
+        self.names = Names([*files, *(name for (name,) in db.execute("SELECT name FROM photos"))])
         # What earlier runs did, by source. Thousands of photos may have one source, such as `photo.jpg`.
         self._by_stamp = defaultdict[bytes, dict[str, str]](dict)
         self._by_digest = defaultdict[bytes, dict[str, str]](dict)
@@ -140,7 +75,6 @@ class Ledger:
         self._finished_videos = set(db.execute("SELECT source, stamp FROM videos"))
         query = "SELECT name, source, stamp, digest, video, look FROM photos WHERE name != '' ORDER BY rowid"
         for name, source, stamp, digest, video, fingerprint in db.execute(query):
-            self._taken.add(_folded(name))
             if digest is None:
                 self._unfinished[video or source].append((name, stamp))
             elif video:
@@ -172,11 +106,11 @@ class Ledger:
         ):
             self._db.execute("UPDATE photos SET stamp = ? WHERE name = ?", [stamp, name])
             return Claim(self._copy(name), False)
-        name = self._unfinished_name(keys, stamp) or self.free_name(source)
+        name = self._unfinished_name(keys, stamp) or self.names.take(source)
         return Claim(self._begin(name, keys[0], stamp, None), True)
 
     def claim_still(self, video: Path, number: int, seconds: float) -> Path:
-        name = self.free_name(video.with_name(f"{video.stem}-{number:06}.jpg"))
+        name = self.names.take(video.with_name(f"{video.stem}-{number:06}.jpg"))
         return self._begin(name, os.fsencode(f"{video}#t={seconds:.2f}"), "", os.fsencode(video))
 
     def finished_stills(self, path: Path, source: Path) -> list[EarlierStill]:
@@ -191,7 +125,7 @@ class Ledger:
         for name, _ in (one for key in keys for one in self._unfinished.pop(key, ())):
             self._copy(name).unlink(missing_ok=True)
             self._db.execute("DELETE FROM photos WHERE name = ?", [name])
-            self._taken.discard(_folded(name))
+            self.names.release(name)
         return [still for key in keys for still in self._stills.get(key, ())]
 
     def finish_video(self, path: Path, source: Path) -> None:
@@ -336,15 +270,6 @@ class Ledger:
                 return begun.popleft()[0]
         return None
 
-    def free_name(self, source: Path) -> str:
-        stem = _flat_name(source)
-        for suffix in count(self._last_suffix.get(stem, 1)):
-            if _folded(name := stem if suffix == 1 else f"{stem}-{suffix}") not in self._taken:
-                break
-        self._last_suffix[stem] = suffix
-        self._taken.add(_folded(name))
-        return name
-
 
 def _keys(path: Path, source: Path) -> list[bytes]:
     """`source`, then what it would be to a run that was given a folder above or below this one."""
@@ -364,14 +289,3 @@ def place_of(box: Box) -> str:
 def _stamp(path: Path) -> str:
     status = path.stat()
     return f"{status.st_size}:{status.st_mtime_ns}"
-
-
-def _flat_name(source: Path) -> str:
-    """Flat, since tools pair photos with labels by name. It is legal on any system, and never hidden."""
-    flat = _UNPORTABLE.sub("_", "__".join([*source.parent.parts, source.stem]))
-    short = flat.encode()[-_LONGEST_NAME:].decode(errors="ignore").lstrip(". ")
-    return _WINDOWS_DEVICE.sub(r"\1_", short) or "photo"
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sikwu.datasets.files import read_text
-from sikwu.datasets.schema import Schema, cause_of, without_repeats
+from sikwu.datasets.files import read_text, without_repeats
+from sikwu.datasets.schema import Schema, cause_of
 from sikwu.scoring import InputError
 from sikwu.scoring.core.hand import Hand
 from sikwu.scoring.core.notation import parse_hand, tidy

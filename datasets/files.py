@@ -4,12 +4,14 @@ import errno
 import hashlib
 import json
 import shutil
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from sikwu.datasets.schema import without_repeats
 from sikwu.scoring import InputError
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
 
 LEDGER_FOLDER = ".sikwu"  # marks a folder that `sikwu label` wrote
 
@@ -65,6 +67,15 @@ def read_json(path: Path) -> Any:
         raise not_utf8(path) from error
     except (ValueError, RecursionError) as error:
         raise InputError("bad_dataset", f"{path} is not sound JSON: {error}.") from error
+
+
+def without_repeats(pairs: Iterable[tuple[Key, Value]], what: str = "key") -> dict[Key, Value]:
+    """`dict`, but it refuses to drop one of two different values."""
+    found: dict[Key, Value] = {}
+    for key, value in pairs:
+        if (first := found.setdefault(key, value)) is not value and first != value:
+            raise ValueError(f"it repeats the {what} {key!r}")
+    return found
 
 
 def json_list(entries: Iterable[object]) -> Iterable[str]:

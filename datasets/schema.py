@@ -1,12 +1,6 @@
 """Checks the shape of other people's data, so that a fault in a file is never confused with one in sikwu."""
 
-from collections.abc import Hashable, Iterable
-from typing import TypeVar
-
 from pydantic import BaseModel, ConfigDict, ValidationError
-
-Key = TypeVar("Key", bound=Hashable)
-Value = TypeVar("Value")
 
 
 class Schema(BaseModel):
@@ -25,12 +19,3 @@ def cause_of(error: Exception) -> str:
         return f"it lacks {place}"
     fault = "should be an object" if first["type"] == "model_type" else first["msg"].removeprefix("Input ")
     return f"{place or 'it'} {fault[0].lower()}{fault[1:]}"
-
-
-def without_repeats(pairs: Iterable[tuple[Key, Value]], what: str = "key") -> dict[Key, Value]:
-    """`dict`, but it refuses to drop one of two different values."""
-    found: dict[Key, Value] = {}
-    for key, value in pairs:
-        if (first := found.setdefault(key, value)) is not value and first != value:
-            raise ValueError(f"it repeats the {what} {key!r}")
-    return found

@@ -28,8 +28,12 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 _AHEAD = 3  # jobs for each worker, so that none idles and few results wait
-# Otherwise glibc hands a photo's memory back to the system, and the next one faults it all in again.
-_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": 2**25, "MALLOC_TRIM_THRESHOLD_": 2**26}
+_WORKER_SETTINGS = {
+    # Otherwise glibc hands a photo's memory back to the system, and the next one faults it all in again.
+    "MALLOC_MMAP_THRESHOLD_": 2**25,
+    "MALLOC_TRIM_THRESHOLD_": 2**26,
+    "OPENBLAS_NUM_THREADS": 1,  # or numpy and OpenCV each start one for every core, and they spin
+}
 
 
 @dataclass(frozen=True)
@@ -66,8 +70,8 @@ def outcomes(
 ) -> Iterator[tuple[Job, Done | str]]:
     """Each job with its result, or with the reason why it failed."""
     left = iter(jobs)
-    for name, size in _KEEP_MEMORY.items():
-        os.environ.setdefault(name, str(size))
+    for name, value in _WORKER_SETTINGS.items():
+        os.environ.setdefault(name, str(value))
     while suspects := (yield from _until_a_crash(work, left, allowed_processes(workers))):
         for job in suspects:  # each alone, to learn which one crashed
             if (yield from _until_a_crash(work, iter([job]), 1)):

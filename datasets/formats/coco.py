@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from sikwu.datasets.annotations import FACES, Annotated, Attributes, Box, Origin, carried
-from sikwu.datasets.files import json_list, read_json, replace_file
+from sikwu.datasets.files import json_list, read_json, replace_file, without_repeats
 from sikwu.datasets.formats.class_list import add_classes
 from sikwu.datasets.formats.cvat import CvatAttributes
 from sikwu.datasets.formats.entries import (
@@ -27,7 +27,7 @@ from sikwu.datasets.formats.entries import (
     turned,
     unread_in,
 )
-from sikwu.datasets.schema import Schema, cause_of, without_repeats
+from sikwu.datasets.schema import Schema, cause_of
 from sikwu.scoring import InputError
 from sikwu.vision.classes.names import understood
 

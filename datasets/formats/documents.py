@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from sikwu.datasets.files import not_utf8
+from sikwu.datasets.files import not_utf8, without_repeats
 from sikwu.datasets.formats import coco, cvat, label_studio, labelme, roboflow, voc, yolo
 from sikwu.datasets.formats.entries import Entry
-from sikwu.datasets.schema import cause_of, without_repeats
+from sikwu.datasets.schema import cause_of
 from sikwu.scoring import InputError
 
 Reader = Callable[[Path, Any], Iterator[Entry]]  # yields nothing for a file of another kind

@@ -11,11 +11,18 @@ import yaml
 from pydantic import Field
 
 from sikwu.datasets.annotations import FACES, TEST, TRAIN, UNLISTED, VAL, Annotated
-from sikwu.datasets.files import LEDGER_FOLDER, create_file, not_utf8, read_text, replace_file
+from sikwu.datasets.files import (
+    LEDGER_FOLDER,
+    create_file,
+    not_utf8,
+    read_text,
+    replace_file,
+    without_repeats,
+)
 from sikwu.datasets.formats.class_list import CLASS_LIST, add_classes, listed_classes
 from sikwu.datasets.formats.entries import Entry, LabelShape, around, from_centre, split_named, unread_in
 from sikwu.datasets.formats.tree import Tree, is_picture, walk
-from sikwu.datasets.schema import Schema, cause_of, without_repeats
+from sikwu.datasets.schema import Schema, cause_of
 from sikwu.scoring import InputError
 from sikwu.vision.classes.names import understood
 from sikwu.vision.image.draw import is_own_picture

@@ -36,6 +36,8 @@ def run_labelling(batch: Batch) -> bool:
     for line in _changes(summary.changes) if batch.again or summary.changes.photos else ():
         say(line)
     for listed in summary.listings:
+        if listed.added:
+            say(f"Listed the hands of {counted(listed.added, 'photo')} in {listed.path}.")
         if listed.redone:
             say(
                 f"Read {counted(listed.redone, 'hand')} in {listed.path} again, and {listed.changed} changed."

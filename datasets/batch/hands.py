@@ -39,9 +39,10 @@ _COLUMNS = (
 
 @dataclass
 class Listed:
-    """What a run did to the rows that a listing already had."""
+    """What a run did to a listing's rows."""
 
     path: Path
+    added: int = 0
     redone: int = 0
     changed: int = 0  # of those, in their hand or total
     edited: int = 0  # rows that are out of date, but were left, as a person has changed them
@@ -89,6 +90,8 @@ class HandLister:
             if job.file in listing.rows:
                 listed.redone += 1
                 listed.changed += _said(row) != written[job.file]["said"]
+            else:
+                listed.added += 1
             source = sources[job.image].as_posix().encode(errors="replace").decode()
             rows[job.file] = {"file": job.file, "source": source, **row}
             written[job.file] = {"basis": job.basis, "rules": job.rules, "said": _said(row)}
@@ -103,10 +106,8 @@ class HandLister:
         played, recipe = house_rules(self.house), self.labeller.recipe()
         given = json.loads(json.dumps({**played.given, "rules": played.system.id}))
         for image, labelled_by in self.ledger.recipes().items():
-            file, labels = (
-                image.relative_to(listed.path.parent).as_posix(),
-                (self.touched or {}).get(image.stem),
-            )
+            file = image.relative_to(listed.path.parent).as_posix()
+            labels = (self.touched or {}).get(image.stem)
             basis = labelled_by if labels is None else digest_of(boxes_text(labels).encode())[:16]
             if not image.exists() or (file not in rows and not adding):
                 continue

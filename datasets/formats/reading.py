@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import Enum, auto
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from sikwu.datasets.annotations import TRAIN, Annotated, Box, Origin
 from sikwu.datasets.files import replace_file
@@ -21,7 +21,7 @@ from sikwu.datasets.history import History, histories_in, own_folder
 from sikwu.datasets.labels import Kind
 from sikwu.scoring import InputError
 from sikwu.vision.classes.file import meanings
-from sikwu.vision.classes.names import IGNORE, UNREAD
+from sikwu.vision.classes.names import IGNORE, UNREAD, understood
 from sikwu.vision.image.decode import stored_shape
 
 NO_LABELS = "no_labels"
@@ -69,9 +69,7 @@ def _read(
     entries = [entry for entry in _entries(tree, opened) if opened(entry.split)]
     if photos is not _Photos.SOUGHT:  # predictions count only where nobody has submitted anything
         entries = [entry for entry in entries if entry.origin is not Origin.PREDICTED] or entries
-    used = dict.fromkeys(shape.name for entry in entries for shape in entry.shapes if shape.name is not None)
-    declared = {id(entry.classes): entry.classes for entry in entries}.values()
-    meant = meanings([*{name: 0 for names in declared for name in names}, *used], used, tree.source)
+    meant = _meanings(entries, tree)
     versions = defaultdict[str | Path, list[Annotated]](list)
     for entry, path in _without_listings(_placed(entries, tree, photos, histories)):
         versions[path.stem if path.stem in histories else path].append(_annotated(entry, path, meant, tree))
@@ -82,6 +80,20 @@ def _read(
     splits = sorted({entry.split or "none" for entry in _entries(tree, lambda split: True)})
     fault = f"has only the splits: {', '.join(splits)}" if splits else f"holds no {kinds}"
     raise InputError("bad_dataset" if splits else NO_LABELS, f"{tree.source} {fault}.")
+
+
+def _meanings(entries: list[Entry], tree: Tree) -> dict[str, str]:
+    used = {shape.name: entry for entry in entries for shape in entry.shapes if shape.name is not None}
+    declared = {id(entry.classes): entry.classes for entry in entries}.values()
+    names = [*{name: 0 for some in declared for name in some}, *used]
+    try:
+        return meanings(names, used, tree.source)
+    except InputError as error:  # a typing slip is better mended where it is
+        unclear = [name for name, code in understood(names).items() if name in used and not code]
+        if len(unclear) != 1:
+            raise
+        photo = PureWindowsPath(used[unclear[0]].photo).name
+        raise InputError(error.code, f"{error.message} {unclear[0]!r:.30} is used on {photo}.") from error
 
 
 def _entries(tree: Tree, wanted: Callable[[str], bool]) -> list[Entry]:

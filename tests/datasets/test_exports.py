@@ -499,3 +499,10 @@ def test_photos_of_one_name_are_found_in_linear_time(tmp_path, calls_made):
         return calls_made(lambda: read_labelled(folder))
 
     assert calls(200) < 5 * calls(50)
+
+
+def test_a_mistyped_class_is_traced_to_its_photo(tmp_path):
+    held = coco("a.jpg")
+    held["categories"][2]["name"] = "9o"
+    with pytest.raises(InputError, match=r"'9o' is used on a\.jpg"):
+        read_labelled(write(tmp_path / "set", {"a.jpg": PHOTO, "labels.json": held}))

@@ -190,7 +190,7 @@ def test_listed_hands_follow_the_labels_but_keep_a_persons_changes(loop, sikwu, 
     def rows():
         return {Path(file).stem: row for file, row in read_listing(path, ()).rows.items()}
 
-    sikwu(*command, "--hands", kind, "--rules", "classical")
+    assert "Listed the hands of 6 photos" in sikwu(*command, "--hands", kind, "--rules", "classical").stdout
     assert rows()["b"]["hand"] == "1199m22288p33s" != rows()["c"]["hand"]  # only a person knew these faces
     edits = [{**rows()["e"], "hand": "123m"}, {**rows()["c"], "who": "East"}]
     path.write_text("".join(read_listing(path, ["who"]).with_rows(edits)), "utf-8")
@@ -203,6 +203,10 @@ def test_listed_hands_follow_the_labels_but_keep_a_persons_changes(loop, sikwu, 
     assert [rows()[name]["hand"] for name in "cde"] == [afresh["c"]["hand"], afresh["d"]["hand"], "123m"]
     assert (rows()["c"]["who"], rows()["c"]["rules"], len(rows())) == ("East", "classical", 6)
     assert "has 6 rows under other rules" in sikwu(*command, "--rules", "mcr").stderr
+    (out / ".sikwu" / f"{path.name}.json").unlink()  # as in a folder from 0.4.0
+    before = path.read_bytes()
+    assert "keeps 6 rows that this release did not write" in sikwu(*command, "--again").stderr
+    assert path.read_bytes() == before
     path.write_bytes(b"\xff")
     damaged = sikwu(*command)
     assert (damaged.returncode, "no longer UTF-8" in damaged.stderr, path.read_bytes()) == (0, True, b"\xff")

@@ -30,7 +30,12 @@ def _answer(fact: Fact, answer: Any, valid: bool, total: int) -> Answer:
         value = format_tiles(answer) or "none"
     else:
         value = answer if fact.kind in (Kind.SWITCH, Kind.COUNT) else str(answer)
-    return Answer(value, valid, total, *_words(fact, answer).translations)
+    return Answer(value, valid, total, *_translated(fact, answer))
+
+
+@lru_cache(2**12)  # each wait offers the same answers, with other totals
+def _translated(fact: Fact, answer: Any) -> tuple[str, str, str, str]:
+    return _words(fact, answer).translations
 
 
 def _words(fact: Fact, answer: Any) -> Text:

@@ -10,6 +10,7 @@ from sikwu.scoring.answers import question
 from sikwu.scoring.core.hand import Hand
 from sikwu.scoring.core.result import Question, Reason
 from sikwu.scoring.effort import Effort
+from sikwu.scoring.melds import MAX_HIDDEN_KONGS
 from sikwu.scoring.outcomes import OpenFact, Outcome, Outcomes
 from sikwu.scoring.rulebook.facts import CLAIMED, MELDS, WINNING_TILE, Context, Fact
 from sikwu.scoring.rulebook.patterns import Verdict
@@ -35,7 +36,7 @@ def lowest_result(layouts: Sequence[Hand], given: Context, house: HouseRules, ef
     missing = [fact for fact in house.asked_facts if facts[fact.id] is None and fact.is_offered(given, house)]
     hand = layouts[0]
     is_asked = missing and any(not fact.answers or fact.answers(hand, given, house) for fact in missing)
-    if not is_asked and len(layouts) == 1 and not hand.hidden_kongs:
+    if _is_miscounted(hand, given, house) or (not is_asked and len(layouts) == 1 and not hand.hidden_kongs):
         verdict = house.system.judge(hand, given, house)
         return Lowest(hand, verdict, given, verdict)
     found = Outcomes(layouts, missing, given, house, effort)
@@ -43,6 +44,12 @@ def lowest_result(layouts: Sequence[Hand], given: Context, house: HouseRules, ef
         outcome, verdict = max(found.verdicts.items(), key=lambda one: _REJECTIONS.index(one[1].reason))
         return Lowest(found.finishes[outcome[0]].hand, verdict, given, verdict)
     return _Ranking(found, given, house).lowest()
+
+
+def _is_miscounted(hand: Hand, given: Context, house: HouseRules) -> bool:
+    """No answer can mend it. Bonus tiles may win by themselves, and too many face-down kongs are an error."""
+    size = house.winning_size if given.winner else house.winning_size - 1
+    return hand.size != size and not hand.bonus and hand.hidden_kongs <= MAX_HIDDEN_KONGS
 
 
 class _Ranking:
@@ -91,15 +98,13 @@ class _Ranking:
         if len(set(self._paid.values())) == 1:
             return
         found, ranks, order = self._found, self._ranks, [*self._house.system.facts]
-        finishes = sorted(
-            ((key, next(iter(self._by_finish[one].values()))) for key, one in self._finish_of.items()),
-            key=itemgetter(1),
-        )
+        lowest = ((key, next(iter(self._by_finish[one].values()))) for key, one in self._finish_of.items())
+        finishes = dict(sorted(lowest, key=itemgetter(1)))
         facts = [
             (MELDS, found.melds.items(), _least(finishes, 0), self._finish_sway(self._finish_of, 0)),
             (WINNING_TILE, found.tile.answers, _least(finishes, 1), self._finish_sway(self._finish_of, 1)),
             *(
-                (one.fact, one.answers, _least(ranks.items(), place), self._sway(_changing(ranks, place)))
+                (one.fact, one.answers, _least(ranks, place), self._sway(_changing(ranks, place)))
                 for place, one in enumerate(found.open, 1)
                 if len(one.kinds) > 1
             ),
@@ -116,7 +121,8 @@ class _Ranking:
 
     def _sway(self, groups: Iterable[set[Rank]]) -> Sway | None:
         """Each group is what one fact's answers give, with the other facts fixed. None, if all pay alike."""
-        changes = [(min(ranks), max(ranks)) for ranks in groups if len({*map(self._paid.get, ranks)}) > 1]
+        differing = {*map(frozenset, groups)}
+        changes = [(min(ranks), max(ranks)) for ranks in differing if len({*map(self._paid.get, ranks)}) > 1]
         return max(((low[0] != high[0], high[1] - low[1]) for low, high in changes), default=None)
 
     def _finish_sway(self, finish_of: dict[tuple[int, int], int], place: int) -> Sway | None:
@@ -173,17 +179,15 @@ def _rank(verdict: Verdict) -> Rank:
 
 def _changing(results: dict[Any, Any], place: int) -> Iterable[set[Any]]:
     """The sets of results whose keys differ only at this place."""
-    groups = defaultdict(set)
-    for key, result in results.items():
-        groups[key[:place] + key[place + 1 :]].add(result)
+    groups, others = defaultdict(set), [*range(len(next(iter(results))))]
+    del others[place]
+    for key, result in zip(map(itemgetter(*others), results), results.values(), strict=True):
+        groups[key].add(result)
     return groups.values()
 
 
-def _least(rising: Iterable[tuple[Outcome, Rank]], place: int) -> dict[int, Rank]:
-    least: dict[int, Rank] = {}
-    for key, rank in rising:
-        least.setdefault(key[place], rank)
-    return least
+def _least(rising: dict[Any, Rank], place: int) -> dict[int, Rank]:
+    return dict(zip(map(itemgetter(place), reversed(rising)), reversed(rising.values()), strict=True))
 
 
 def _question(fact: Fact, answers: Iterable[tuple[Any, int]], least: dict[int, Rank]) -> Question:

@@ -299,10 +299,11 @@ def _winning_tile_key(tile: Tile, hand: Hand, context: Context, house: HouseRule
 
 
 def _judge(hand: Hand, context: Context, house: HouseRules) -> Verdict:
+    stand_ins: Tiles = ()
     if not (verdict := _fault(hand, context, house)):
         wins = [Win(hand, split, context, house) for split in house.splits(hand.concealed, context.joker)]
-        verdicts = [_scored(win, house) for win in wins] or [not_winning(hand, house)]
-        verdict = max(verdicts, key=lambda verdict: verdict.total)
+        each = [(_scored(win, house), win.split.stand_ins) for win in wins]
+        verdict, stand_ins = max(each or [(not_winning(hand, house), ())], key=lambda one: one[0].total)
     if verdict.reason is None and (fan := context.extra_fan):
         verdict = verdict._replace(
             total=max(verdict.total + fan, 1), matches=[*verdict.matches, *extra_fan(fan)]
@@ -311,7 +312,7 @@ def _judge(hand: Hand, context: Context, house: HouseRules) -> Verdict:
         verdict = verdict._replace(worth=bool(liable_party(context)))  # so that its payer is asked
     if context.joker is None:
         return verdict
-    return verdict._replace(details=_joker_details(context.joker, verdict.details.get("jokers", ())))
+    return verdict._replace(details=_joker_details(context.joker, tuple(map(str, sorted(stand_ins)))))
 
 
 def _joker_details(joker: Tile, faces: tuple[str, ...]) -> Details:
@@ -367,9 +368,7 @@ def _scored(win: Win, house: HouseRules) -> Verdict:
     added = base + extras or matches(house.tables["otherwise"], win)
     multipliers = matches(house.tables["multipliers"], win)
     total = value_of(added) * prod(pattern.value for pattern, _ in multipliers)
-    return Verdict(
-        total, added + multipliers, details={"jokers": tuple(map(str, sorted(win.split.stand_ins)))}
-    )
+    return Verdict(total, added + multipliers)
 
 
 def _pay(hand: Hand, verdict: Verdict, context: Context, house: HouseRules) -> tuple[Payment, ...]:

@@ -75,6 +75,12 @@ def test_four_jokers_and_two_face_down_kongs_need_few_verdicts():
     assert len(judged) < 1000
 
 
+def test_a_miscounted_hand_is_judged_once_however_its_sets_may_lie():
+    house, judged = counting("classical")
+    seen = SimpleNamespace(layouts=["123456789m", "123456m [789m]", "456789m [123m]"], winning_tile=None)
+    assert (score(seen, house_rules=house).reason, len(judged)) == ("bad_tiles", 1)
+
+
 def test_too_much_work_is_refused_early_and_a_named_kong_mends_it():
     house, judged = counting("guangdong")
     seen = SimpleNamespace(

@@ -27,6 +27,19 @@ def test_tiles_are_a_past_hands_only_if_they_name_it(game):
     assert [entry["total"] for entry in game.entries] == [5]
 
 
+def test_an_unsaved_correction_outlasts_work_on_other_hands_and_games(game):
+    game.win(0, 1, 3).do("start", names=[*"ABCD"]).win(0, 1, 3).win(0, 3, 4)
+    game.do("correct", entry=0).facts(total="5")
+    refusals = [
+        game.refusal("correct", entry=1),
+        game.refusal("start", names=[*"ABCD"]),
+        game.refusal("reopen_game", blob=game.view["past"][-1]["blob"]),
+    ]
+    assert refusals == ["correcting"] * 3
+    game.do("delete", entry=1).do("correct", entry=0).do("record")
+    assert [entry["total"] for entry in game.entries] == [5]
+
+
 def test_a_false_win_is_corrected_with_its_own_amount(game):
     game.do("false_win", person=2, amount="50").photo(HALF_FLUSH)
     game.do("false_win", person=1, amount=str(game.entries[0]["penalty"]), entry=0)

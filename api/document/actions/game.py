@@ -53,6 +53,8 @@ Texts = Annotated[list[Typed], range(3, MOST_PEOPLE + 1)]
 @action()
 def start(scene: Scene, names: Texts) -> None:
     """The game before, if any, joins the past games."""
+    if scene.state.correction:
+        raise RefusedError("correcting")
     house, game = scene.rules.next_house(scene.rules.system), scene.new_id(names)
     if len(names) != len(house.seats):
         raise RefusedError("gone")
@@ -172,7 +174,10 @@ def correct(scene: Scene, event: Typed, win: Place = 0) -> None:
     deal = scene.game.events[place := scene.place_of(event)]
     if not isinstance(deal, Deal) or win > len(deal.wins):
         raise RefusedError("gone")
-    scene.state.correction = reopened(deal, win, scene.tables[place - 1])
+    fresh = reopened(deal, win, scene.tables[place - 1])
+    scene.state.correction = opened = scene.state.correction or fresh
+    if (opened.event, opened.win) != (event, win):
+        raise RefusedError("correcting")
 
 
 @action()
@@ -181,7 +186,8 @@ def delete(scene: Scene, event: Typed, win: Place = 0, confirmed: bool = False) 
     if isinstance(past, Deal) and len(past.wins) > 1:
         wins = past.wins[:win] + past.wins[win + 1 :]
         rest = replace(past, wins=wins, amounts=past.amounts if win else Amounts())
-    scene.state.correction = None
+    if scene.draft.event == event:
+        scene.state.correction = None
     _replace(scene, event, rest, confirmed)
 
 

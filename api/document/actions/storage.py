@@ -46,6 +46,8 @@ def shelve_game(scene: Scene) -> None:
 @action()
 def reopen_game(scene: Scene, blob: BlobId) -> None:
     """Swaps a past game with the present one."""
+    if scene.state.correction:
+        raise RefusedError("correcting")
     game = opened_game(*scene.texts_of(blob))
     delete_game(scene, blob)
     shelve_game(scene)

@@ -22,7 +22,7 @@ from sikwu.vision.layout.parts import LOST, Beliefs, Mark, Part
 from sikwu.vision.layout.play import Play
 from sikwu.vision.layout.search import Candidate, FaceOdds, HandState, Trait, candidates, weighed
 
-_WEAK = 0.75  # a face read more weakly than this is always doubted, or a lucky guess could make a sure win
+_WEAK = 0.5  # a face that is likelier wrong than right is always doubted, lest a guess make a sure win
 
 
 class Cause(IntEnum):

@@ -9,9 +9,9 @@ from typing import Any
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_static
-from torch import Tensor
+from torch import Tensor, nn
 
-from sikwu.models.training.networks import Net
+from sikwu.models.training.networks import Finder, Net
 from sikwu.vision.networks.manifest import CROP_SIDE
 
 _OUTPUTS = ("dfl", "cv2.0.2", "cv3.0.2")  # the finder's last layers, whose scores 8 bits would coarsen
@@ -26,11 +26,25 @@ class _Examples:
         return next(self._feeds, None)
 
 
+class _Distances(nn.Module):
+    """Ultralytics' DFL layer without its softmax, which onnxruntime runs slowly over so few bins."""
+
+    def __init__(self, bins: int) -> None:
+        super().__init__()
+        self._bins = torch.arange(bins, dtype=torch.float32)[:, None]
+
+    def forward(self, logits: Tensor) -> Tensor:
+        odds = logits.view(logits.shape[0], 4, len(self._bins), -1).exp()
+        return (odds * self._bins).sum(2) / odds.sum(2)
+
+
 def export(net: Net, folder: Path, examples: Iterable[Tensor]) -> None:
     """`examples` are batches of images, on which the 8-bit ranges are set."""
     served, path = type(net)(net.yolo.state_dict()).eval(), folder / f"{net.name}.onnx"
     head = served.yolo.model[-1]
     head.export, head.dynamic, head.format = True, True, "onnx"
+    if isinstance(net, Finder):
+        head.dfl = _Distances(head.reg_max)
     with warnings.catch_warnings(action="ignore"):  # tracing warns of each Python branch in Ultralytics
         torch.onnx.export(
             served,
@@ -43,6 +57,23 @@ def export(net: Net, folder: Path, examples: Iterable[Tensor]) -> None:
             dynamo=False,
         )
     _quantise(path, f"model.{head.i}/", examples)
+    if isinstance(net, Finder):
+        _take_pixels_as_quantised(path)
+
+
+def _take_pixels_as_quantised(path: Path) -> None:
+    """Pixels already have 8 bits, so making them floats and rounding them again only takes time."""
+    model = onnx.load(path)
+    nodes = {node.name: node for node in model.graph.node}
+    cast, scaled, rounded = (nodes[name] for name in ("/Cast", "/Mul", "/Mul_output_0_QuantizeLinear"))
+    restored = nodes["/Mul_output_0_DequantizeLinear"]
+    model.graph.initializer.remove(
+        next(one for one in model.graph.initializer if one.name == restored.input[1])
+    )
+    restored.input[0], restored.input[1] = cast.input[0], scaled.input[1]
+    for node in (cast, scaled, rounded):
+        model.graph.node.remove(node)
+    onnx.save(model, path)
 
 
 def _quantise(path: Path, head: str, examples: Iterable[Tensor]) -> None:

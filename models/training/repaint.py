@@ -14,7 +14,8 @@ from sikwu.vision.core.arrays import Floats
 
 _INK = 0.1  # how much darker than the face round it, as a share
 _LEAST_SIDE = 16
-_PLAIN_INKS = (BLACK, BLUE, GREEN, (80, 50, 45), (100, 70, 58))  # dark ink may look brown beside red
+# Beside red, and in a JPEG's coarse colour, dark ink may look brown or maroon.
+_PLAIN_INKS = (BLACK, BLUE, GREEN, (80, 50, 45), (100, 70, 58), (105, 55, 55), (130, 75, 62))
 
 
 def erase_ink(picture: Floats, low: Floats, high: Floats) -> bool:

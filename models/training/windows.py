@@ -125,7 +125,7 @@ def _framing(photo: LabelledPhoto, side: int, rng: Generator) -> tuple[float, Fl
         scale = side * rng.uniform(0.25, 1.02) / own.max()
         room = np.maximum(side / scale - own, 0) / 2
     else:
-        least, most = (150, 450) if kind < 0.06 else (56, 190) if kind < 0.16 else (15, 76)
+        least, most = (150, 450) if kind < 0.06 else (56, 190) if kind < 0.16 else (12, 76)
         wanted = least * (most / least) ** rng.triangular(0, 0.5, 1)
         scale = min(wanted / np.sqrt(own.prod()), 2.2 if kind > 0.16 else 6)
         room = np.full(2, 0.36 * side / scale)

@@ -91,15 +91,17 @@ def _turned_upright(crops: Pixels, first: Floats, facing: Floats) -> InferenceSt
 
 
 def _with_closer_looks(crops: Pixels, turns: Floats) -> InferenceSteps[Floats]:
-    """A bonus tile is named by small marks in its corners, so a doubtful one gets a look at each."""
+    """A bonus tile is named by small marks, so a doubtful one gets a look at each of its top corners."""
     readings, named = _merged(turns), turns[_BONUS].max(2)
     doubtful = (named.max(0) > LEAST_READABLE) & (readings.max(1) < _CLEAR_BONUS)
     if len(bonus := np.flatnonzero(doubtful)[:_MOST_REREAD]):
         upright = [np.rot90(crops[place], -named[:, place].argmax()) for place in bonus]
-        corners = [crop[down, across] for down in _ENDS for across in _ENDS for crop in upright]
+        corners = [crop[:_CLOSER, across] for across in _ENDS for crop in upright]
         closer = np.stack([stretched(corner, (CROP_SIDE, CROP_SIDE)) for corner in corners])
         [answer] = yield InferenceRequest("reader", closer)
-        readings[bonus] = np.mean([readings[bonus], *np.split(answer, len(_ENDS) ** 2)], 0)
+        # In a geometric mean, a look that misses the marks does not dilute one that reads them.
+        mean = np.prod([readings[bonus], *np.split(answer, len(_ENDS))], 0) ** (1 / (1 + len(_ENDS)))
+        readings[bonus] = mean / mean.sum(1, keepdims=True)
     return readings
 
 

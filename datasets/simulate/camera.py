@@ -35,7 +35,7 @@ class Shot(Camera):
 def aim(table: Tabletop, size: tuple[int, int] | None = None, whole: bool = True) -> Shot:
     """Unless it must be `whole`, the hand may be cut. Without a `size`, the picture has any shape."""
     rng, own = table.rng, table.own
-    anyhow = 4 if table.has_other_hand else 17
+    anyhow = 4 if table.has_other_hand else 10
     roll = weighted({rng.normal(0, 5): 71, rng.normal(0, 20): 12, table.between(0, 360): anyhow}, rng)
     yaw = float(np.clip(rng.normal(0, pick((5, 10, 25), rng)), -45, 45))
     rotation = turn(2, roll) @ turn(0, -table.tilt) @ turn(2, yaw)

@@ -21,7 +21,7 @@ def add_clutter(table: Tabletop) -> None:
         _neighbours_runs: 0.14,
         _discards: 0.36,
         _strays: 0.14,
-        _last_discards: 0.08,
+        _last_discards: 0.1,
         _first_discards: 0.05 if ANY_PLAY.is_complete(table.hand) else 0.2,
         _stray_flowers: 0.04,
         _wall: 0.4 if table.play.melds_apart else 0.25,
@@ -40,7 +40,7 @@ def _outside(table: Tabletop, own: Run, distance: float, way: complex) -> comple
 
 
 def _some_way(table: Tabletop) -> complex:
-    return weighted({1j: 76, 1 + 0j: 10, -1 + 0j: 10, -1j: 4}, table.rng)
+    return weighted({1j: 82, 1 + 0j: 8, -1 + 0j: 8, -1j: 2}, table.rng)
 
 
 def _spare_tile(table: Tabletop) -> Piece:
@@ -83,7 +83,7 @@ def _discards(table: Tabletop, own: Run) -> None:
 def _strays(table: Tabletop, own: Run) -> None:
     for _ in range(pick((1, 1, 2, 3, 4), table.rng)):
         piece, way = Piece(None) if table.chance(0.15) else _spare_tile(table), _some_way(table)
-        distance = table.between(7 if piece.tile in BONUS_TILES else 2.2, 11)
+        distance = table.between(7 if piece.tile in BONUS_TILES else 3.2, 11)
         piece.at, piece.degrees = _outside(table, own, distance, way), table.between(0, 360)
         table.put([piece], way)
 

@@ -41,7 +41,8 @@ def lay_row(table: Tabletop) -> None:
     inside = _put_inside(table, melds, place)
     melds = [meld for meld in melds if meld not in inside]
     too_many = hand.size > max(table.play.winning_sizes)
-    outlying = melds.pop() if melds and table.chance(0.7 if too_many else 0.04) else None
+    may_stray = melds and melds[-1][0].part is not Part.CONCEALED_KONG
+    outlying = melds.pop() if may_stray and table.chance(0.7 if too_many else 0.04) else None
     row = _held_row(table, [*filter(None, groups)], inside, wins, bool(melds) and place in _PARALLEL)
     if flowers and flower_place == "by row":
         row, flowers = _with_flowers(table, row, flowers), []
@@ -244,6 +245,7 @@ def _lay_apart(table: Tabletop, row: Run, piece: Piece, wins: bool) -> None:
             if askew
             else table.between(0.55, 1.6)
         )
+        gap += table.between(0, 2) * table.chance(0.2 * wins)
         piece.at = complex(
             (right if side > 0 else left) + side * (0.5 + gap), rng.normal(askew / 3, 0.1 + askew / 2)
         )

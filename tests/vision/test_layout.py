@@ -287,7 +287,7 @@ def test_a_remote_reading_that_would_win_is_a_doubt_but_is_not_taken():
     assert (reading.hand, reading.doubts[0].alternatives) == ("236m567p345888s55z", ("4m",))
 
 
-@pytest.mark.parametrize(("face", "presence"), [({"5z": 0.57, "6z": 0.01}, 1), ("5z", 0.57)])
+@pytest.mark.parametrize(("face", "presence"), [({"5z": 0.45, "6z": 0.01}, 1), ("5z", 0.45)])
 def test_a_weak_reading_is_doubted_though_it_makes_a_win(face, presence):
     reading = read([*row("234m567p345888s5z"), (face, 13.13, 0, presence)])
     assert (reading.hand, named(reading, "face")) == (WIN, ["5z"])

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from sikwu.api.cli.commands import games, hands, labels, serving
-from sikwu.api.cli.commands.options import OnceOnly
+from sikwu.api.cli.commands.options import add_commands
 from sikwu.api.cli.commands.output import say
 from sikwu.scoring import InputError
 
@@ -36,8 +36,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "evaluate": labels.evaluate,
     "train": labels.train,
 }
-for _name, _command in _COMMANDS.items():
-    app.command(_name, cls=OnceOnly)(_command)
+add_commands(app, _COMMANDS)
 app.add_typer(games.app, name="games")
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from sikwu.api.cli.commands.options import OnceOnly
+from sikwu.api.cli.commands.options import add_commands
 from sikwu.api.cli.commands.output import say
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ app = Typer(help="Look after the games that `serve --lan` keeps.", no_args_is_he
 DataOption = Annotated[Path | None, Option(help="Their folder, if `serve` was given one.")]
 
 
-@app.command(cls=OnceOnly)
 def invite(
     new_key: Annotated[
         bool, Option("--new-key", help="Replace the key. Every phone must scan again, and watch links end.")
@@ -32,7 +31,6 @@ def invite(
     addresses.invite(*database.address(), database.key())
 
 
-@app.command(cls=OnceOnly)
 def export(file: Annotated[Path, Argument(help="The JSON file to write.")], data: DataOption = None) -> None:
     """Write every game and backup to a file, which `games import` and the page both load."""
     from sikwu.api.host.files import export_to
@@ -40,7 +38,6 @@ def export(file: Annotated[Path, Argument(help="The JSON file to write.")], data
     say(f"Games written to {file}: {export_to(file, _database(data)):,}")
 
 
-@app.command("import", cls=OnceOnly)
 def import_file(
     file: Annotated[Path, Argument(help="From `games export`, or from Save to a file on a phone.")],
     data: DataOption = None,
@@ -53,6 +50,9 @@ def import_file(
     say(f"Games added to {database.path}: {done.games:,}")
     for started in done.left_out:
         say(f"Left out the game of {started or 'no date'}: it is damaged, or differs from the host's copy.")
+
+
+add_commands(app, {"invite": invite, "export": export, "import": import_file})
 
 
 def _database(data: Path | None, creates: bool = False) -> "Database":

@@ -1,14 +1,15 @@
 """The options that several commands take, and the checks of options that Typer lacks."""
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import BadParameter, Option
+from typer import BadParameter, Option, Typer
 from typer.core import TyperCommand, TyperOption
-from typer.models import TyperPath
 
 from sikwu.scoring import HouseRules, InputError, house_rules, load_house_rules
 from sikwu.scoring.systems import SYSTEMS
@@ -37,10 +38,7 @@ def share(text: str) -> float:
 
 
 class OnceOnly(TyperCommand):
-    """Refuses an option that is given twice, where Typer would keep only the last.
-
-    It also expands `~` in every path, which no shell does after `=`, and Windows never does.
-    """
+    """Refuses an option that is given twice, where Typer would keep only the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         names = [name for one in self.get_params(ctx) for name in (*one.opts, *one.secondary_opts)]
@@ -57,8 +55,25 @@ class OnceOnly(TyperCommand):
                     f"{option.opts[0]} is given {count} times. Give it once, with all that it should say."
                 )
                 raise InputError("bad_request", message)
-        rest = super().parse_args(ctx, args)
-        for one in self.params:
-            if isinstance(one.type, TyperPath) and (value := ctx.params.get(one.name)):
-                ctx.params[one.name] = tuple(map(expanduser, value)) if one.nargs < 0 else expanduser(value)  # noqa: PTH111
-        return rest
+        return super().parse_args(ctx, args)
+
+
+def add_commands(app: Typer, commands: dict[str, Callable[..., None]]) -> None:
+    for name, command in commands.items():
+        app.command(name, cls=OnceOnly)(_with_home_expanded(command))
+
+
+def _with_home_expanded(command: Callable[..., None]) -> Callable[..., None]:
+    """No shell expands `~` after `=`, and Windows never does."""
+
+    def expanded(value: object) -> object:
+        if isinstance(value, list):
+            return [*map(expanded, value)]
+        # Path.expanduser would refuse a file whose name starts with ~.
+        return Path(expanduser(value)) if isinstance(value, Path) else value  # noqa: PTH111
+
+    @wraps(command)
+    def run(**given: object) -> None:
+        command(**{name: expanded(value) for name, value in given.items()})
+
+    return run

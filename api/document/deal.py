@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from sikwu.api.document import tiles
 from sikwu.api.document.doubts import open_doubts, with_other_flowers
-from sikwu.api.document.facts import ADDED, holder_of, is_tiles, offered_facts, unfed_kongs
+from sikwu.api.document.facts import ADDED, holder_of, is_tiles, offered_facts, short_facts, unfed_kongs
 from sikwu.api.document.format import Draft, Facts, Hand
 from sikwu.api.document.hand_from_reading import lay_layouts
 from sikwu.api.document.refusal import FIELDS, Problem, RefusedError, problem_of, typed_number
@@ -26,6 +26,7 @@ class Outcome:
     deal: Deal | None = None  # with its amounts, once it can be recorded
     payments: tuple[Payment, ...] = ()
     needs: list[str] = field(default_factory=list)  # by the page's fields
+    short: list[str] = field(default_factory=list)  # the needs that have some tiles, but may have more
     problems: list[Problem] = field(default_factory=list)
     doubts: list[int] = field(default_factory=list)  # the photo's that could change the money
 
@@ -211,6 +212,9 @@ def _score_win(scene: Scene, found: Outcome) -> None:
     found.doubts = [number for number in found.doubts if _may_change(score, number, scene)]
     asked = [question.id for question in score.questions]
     found.needs = ([*score.needs] or asked) if score.may_win or not draft.hand.tiles else []
+    if score.may_win and draft.hand.tiles:
+        found.short = [fact for fact in short_facts(draft, table) if _is_asked_without(fact, deal, scene)]
+        found.needs[:0] = found.short
     if not score.valid:
         return
     of_deal = () if draft.win else deal_payments(deal, table)
@@ -222,6 +226,12 @@ def _score_win(scene: Scene, found: Outcome) -> None:
         has_kongs = of_deal or _has_paid_kong(draft.hand, table)
         unneeded = {"discarder", "liable"} if has_kongs else {"seat", "discarder", "liable"}
         found.needs = [need for need in found.needs if need in asked or need not in unneeded]
+
+
+def _is_asked_without(fact: str, deal: Deal, scene: Scene) -> bool:
+    """Whether this fact of the deal can change the money. Dora cannot, for a yakuman."""
+    deal = replace(deal, facts={name: value for name, value in deal.facts.items() if name != fact})
+    return fact in score_win(deal.wins[scene.draft.win], deal, scene.table).needs
 
 
 def _may_change(score: Score, doubt: int, scene: Scene) -> bool:

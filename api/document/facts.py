@@ -16,6 +16,7 @@ from sikwu.scoring.rulebook.facts import COMMON_FACTS, Context, Fact, Kind, Scop
 
 DEAL_SCOPES = (Scope.DEAL, Scope.DRAW, Scope.GAME)
 ADDED = "added"  # in place of who fed a kong
+NO_MORE = ","  # ends a fact's tiles once the player has said that they are all. Notation ignores it
 
 
 def holder_of(fact: Fact, draft: Draft) -> Facts:
@@ -59,6 +60,19 @@ def offered_facts(draft: Draft, table: Table) -> list[Fact]:
         )
         and not (fact.is_inferred or fact.kind is Kind.MELDS or (fact.scope is Scope.GAME and table.position))
         and fact.is_offered(context, table.house)
+    ]
+
+
+def short_facts(draft: Draft, table: Table) -> list[str]:
+    """Those with fewer tiles than expected, unless the player has said that there are no more."""
+    hand, context = tiles.as_scored(draft.hand, draft.hand.layouts[0]), context_of(draft, table)
+    return [
+        fact.id
+        for fact in table.house.system.facts.values()
+        if fact.expected
+        and fact.is_offered(context, table.house)
+        and not (given := draft.facts.get(fact.id, "")).endswith(NO_MORE)
+        and 0 < len(tiles.codes_in(given)) < fact.expected(hand, context)
     ]
 
 

@@ -60,7 +60,7 @@ export interface ListedGame { game: Summary; is_copy: boolean }
 export interface Standings { roster: Member[]; systems: string[]; system: string | null; unit: "fan" | "points" | "doubles" | "times" | "han" | "fu" | "tai" | null; rows: Ranked[]; points: string[]; games: ListedGame[]; game_count: number; tablemates: string[] }
 export interface PatternGuide { id: string; name: Names; description: Names; value: number; unit: "fan" | "points" | "doubles" | "times" | "han" | "fu" | "tai"; is_limit: boolean; is_played: boolean; example: ExampleSet[]; is_own_shape: boolean; usual: number | "limit" | null; place: number }
 export interface Guide { system: string; winning: Names; counting: Names; paying: Names; patterns: PatternGuide[]; faces: string[]; claims_chows: boolean; descriptions: Record<string, Names> }
-export interface Reply { document: Record<string, any>; outcome: "done" | "stale" | "refused" | "wanting"; problem: Problem | null; blobs: Record<string, string>; wants: string[]; notice: string | null; view: View; shown: GameView | null; standings: Standings | null; guide: Guide | null }
+export interface Reply { document: Record<string, any>; outcome: "done" | "stale" | "refused" | "wanting"; problem: Problem | null; blobs: Record<string, string>; wants: string[]; notice: string | null; left_out: string[]; view: View; shown: GameView | null; standings: Standings | null; guide: Guide | null }
 export interface Query { system?: string | null; since?: string; until?: string; listed?: number; person?: string }
 
 export interface Actions {
@@ -77,6 +77,7 @@ export interface Actions {
   count: { fact: string; by: -1 | 1 };
   tick: { fact: string; item: string; on: boolean };
   place_tile: { fact: string; place: number; code?: string | null };
+  no_more_tiles: { fact: string };
   note_kong: { fact: string; player: string; feed: string };
   drop_kong: { fact: string; place: number };
   set_feed: { code: string; feed?: string | null };

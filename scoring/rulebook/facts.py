@@ -83,6 +83,8 @@ class Fact:
     applies: Callable[[Context, "HouseRules"], bool] | None = None  # to this table and these other facts
     least: int = 0
     most: int = 99  # a count, or a number of tiles
+    # How many tiles it usually has. Fewer are scored as given, but the page first asks whether that is all.
+    expected: Callable[[Hand, Context], int] | None = None
     choices: tuple[tuple[str, Text], ...] = ()  # for a player, what may be said in place of one
     is_inferred: bool = False  # when missing, by the system's `infer`; the page has no control for it
     listed_in: str = ""  # a fact of the deal, which lists the winner exactly when this is true

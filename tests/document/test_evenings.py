@@ -93,6 +93,8 @@ class Evening:
             )
         elif kind in ("players", "patterns"):
             self.act("tick", fact=fact, item=self.pick(offers), on=self.random.random() < 0.8)
+        elif kind == "tiles" and control["is_asked"] and control["value"]:
+            self.act("no_more_tiles", fact=fact)
         elif kind == "tiles":
             self.act("place_tile", fact=fact, place=0, code=self.pick(["1p", "9s", "1z"]))
         elif kind == "count" and not offers:

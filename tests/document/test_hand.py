@@ -264,6 +264,30 @@ def test_red_fives_and_indicators_come_from_a_reading(page):
     assert (page.do("set_tile", tile=page.tile("5p"), code="0p").total, remembered(page)) == (5, ["5p"])
 
 
+def test_indicators_are_asked_until_each_kong_has_one(page):
+    page.do("set_system", system="riichi").photo("234m567p34588s (9999s)")
+    page.facts(winner=1, source="wall", winning_tile="2m", riichi=True, dora_indicators="1z")
+    assert page.needs[0] == "dora_indicators"
+    page.do("place_tile", fact="dora_indicators", place=1, code="7s").facts(ura_indicators="2z")
+    assert (page.total, page.view["result"]["may_rise"], page.needs) == (4, True, ["ura_indicators"])
+    page.do("place_tile", fact="ura_indicators", place=1, code="8s")
+    assert (page.total, page.needs) == (8, [])
+
+
+def test_a_kong_may_have_no_indicator_once_the_player_says_so(page):
+    page.do("set_system", system="riichi").do("start", names=[*"ABCD"]).photo("234m567p34588s [7777z]")
+    page.facts(winner=1, source="wall", winning_tile="2m", dora_indicators="7s")
+    assert page.refusal("record") == "unanswered"
+    page.do("no_more_tiles", fact="dora_indicators").do("record").do("correct", entry=0)
+    assert (page.total, page.needs, page.control("dora_indicators")["value"]) == (3, [], ["7s"])
+
+
+def test_more_indicators_are_not_asked_of_a_yakuman(page):
+    page.do("set_system", system="riichi").photo("234m88s [555z] [666z] [7777z]")
+    page.facts(winner=1, source="wall", winning_tile="2m", dora_indicators="7s")
+    assert (page.total, page.needs) == (13, [])
+
+
 def test_the_keypad_has_the_faces_that_the_table_plays_with(page):
     assert ("1f" in page.view["form"]["faces"], "0m" in page.view["form"]["faces"]) == (True, False)
     faces = page.do("set_system", system="riichi").option("players", 3).view["form"]["faces"]

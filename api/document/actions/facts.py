@@ -5,7 +5,7 @@ from typing import Any, Literal
 from sikwu.api.document.actions.registry import action
 from sikwu.api.document.actions.settings import set_option, set_value
 from sikwu.api.document.deal import kong_entry, outcome
-from sikwu.api.document.facts import DEAL_SCOPES, holder_of, is_listed, is_the_tables, unfed_kongs
+from sikwu.api.document.facts import DEAL_SCOPES, NO_MORE, holder_of, is_listed, is_the_tables, unfed_kongs
 from sikwu.api.document.format import Code, Face, Hand, Loser, Place, Typed
 from sikwu.api.document.refusal import RefusedError
 from sikwu.api.document.scene import Scene
@@ -66,6 +66,14 @@ def place_tile(scene: Scene, fact: Typed, place: Place, code: Code | None = None
     codes = codes_in(_value(scene, known, ""))
     codes[place : place + 1] = [code] if code else []
     _set(scene, known, "".join(codes) or None)
+
+
+@action("hand")
+def no_more_tiles(scene: Scene, fact: Typed) -> None:
+    """The tiles given are all that there are, as at a table that turns no indicator for a kong."""
+    known = _fact(scene, fact, Kind.TILES)
+    if codes := codes_in(_value(scene, known, "")):
+        _set(scene, known, "".join(codes) + NO_MORE)
 
 
 @action("hand")

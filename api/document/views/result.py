@@ -135,7 +135,7 @@ def result_view(scene: Scene, found: Outcome, shown: HandView) -> Result:
     return replace(
         result,
         total=score.total if found.may_win or score.patterns else None,
-        may_rise=bool(score.questions) and found.may_win,
+        may_rise=bool(score.questions or found.short) and found.may_win,
         is_capped=sum(one.value for one in score.patterns if one.unit is unit) > score.total,
         is_losing=bool(hand.size and not score.valid and score.reason is None),
         message=None

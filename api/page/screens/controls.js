@@ -78,7 +78,7 @@ const oneTile = (control, { form }) =>
 
 /** @type {Draw} */
 function someTiles(control) {
-  const { fact, name, most, seen, may_be_none } = control;
+  const { fact, name, most, seen, may_be_none, is_asked } = control;
   /** @type {string[]} */
   const codes = control.value ?? [];
   const isNone = control.value?.length === 0;
@@ -86,7 +86,8 @@ function someTiles(control) {
     tileSlot(`${fact}-${place}`, local(name), codes[place], (code) => edit("place_tile", { fact, place, code })));
   return beside(control, null,
     seen.length > 0 && button(`${fact}-seen`, () => set(control, seen.join("")), { "aria-label": `${t("asSeen")}: ${tileNames(seen)}` }, strip(seen), h("small", {}, t("asSeen"))),
-    may_be_none && !codes.length && button(`${fact}-none`, () => set(control, isNone ? null : "none"), { "aria-pressed": isNone }, t("none")), slots);
+    may_be_none && !codes.length && button(`${fact}-none`, () => set(control, isNone ? null : "none"), { "aria-pressed": isNone }, t("none")), slots,
+    is_asked && codes.length > 0 && button(`${fact}-no-more`, () => edit("no_more_tiles", { fact }), {}, t("noMore")));
 }
 
 /** @param {string} fact */

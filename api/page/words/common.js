@@ -111,6 +111,7 @@ export default {
   help: ["Help", "說明", "说明", "ヘルプ"],
   nobody: ["Nobody", "沒有人", "没有人", "なし"],
   none: ["None", "沒有", "没有", "なし"],
+  noMore: ["No more", "沒有其他", "没有其他", "これで全部"],
   asSeen: ["As in the photo", "按相片所見", "按照片所见", "写真のとおり"],
   redFive: ["Red {0}", "赤{0}", "赤{0}", "赤{0}"],
   rescored: [

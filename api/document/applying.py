@@ -1,7 +1,7 @@
 """Applies one action to a document, and keeps the steps of undo and redo."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from sikwu.api.document.actions import ACTIONS
@@ -29,6 +29,7 @@ class Applied:
     blobs: Mapping[str, str] = field(default_factory=dict)  # new ones, for the phone to store
     wants: tuple[str, ...] = ()  # blobs to send the action again with
     notice: str | None = None
+    left_out: tuple[str, ...] = ()  # more of the page's words, to follow the notice
 
 
 @dataclass
@@ -65,15 +66,14 @@ def apply(
         return Applied(document.as_json(), "refused", problem_of(error))
     except MissingBlobsError as missing:
         return Applied(document.as_json(), "wanting", wants=missing.args)
+    done = Applied(document.as_json(), notice=scene.notice, left_out=tuple(scene.left_out))
     if (state := as_json(scene.state)) == document.state:
-        return Applied(document.as_json(), notice=scene.notice)
+        return done
     name = "correction" if known.topic == "entry" and was_correcting else heading.do
     # To undo a migration would lose the game, as it happens once.
     undo = [] if name == "migrate" else _with_step(document, state, name, known.topic.format_map(fields))
     made = {blob: text for blob, text in scene.blobs.items() if blob not in (blobs or {})}
-    return Applied(
-        Document(3, document.revision + 1, state, undo, []).as_json(), blobs=made, notice=scene.notice
-    )
+    return replace(done, document=Document(3, document.revision + 1, state, undo, []).as_json(), blobs=made)
 
 
 def _understood(action: Json) -> tuple[_Heading, Mapping[str, Any]]:

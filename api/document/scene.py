@@ -24,6 +24,7 @@ class Scene:
     revision: int = 0
     replayed: tuple[Game, list[Table]] | None = None
     notice: str | None = None  # the page's word for what the action did, where the screen may not show it
+    left_out: list[str] = field(default_factory=list)  # its words for the parts of a file that were not taken
 
     @property
     def game(self) -> Game:

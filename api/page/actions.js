@@ -113,7 +113,7 @@ async function sendFirst(first) {
   if (!isOvertaken) for (const next of state.waiting) if (next.revision === first.revision) next.revision = view.revision;
   if (reply.problem) state.problems.set(first.field ?? reply.problem.field ?? "", reply.problem);
   if (isChange && before && !OWN_NOTICE.includes(request.action?.do ?? "")) state.notice = memoryNotice(before.view, view) ?? state.notice;
-  if (reply.notice) state.notice = { key: reply.notice, undoable: isChange ? view.revision : undefined };
+  if (reply.notice) state.notice = { key: reply.notice, more: reply.left_out, undoable: isChange ? view.revision : undefined };
   // It has no Undo of its own, as that would lie under a finger that has just tapped Record.
   else if (reply.outcome === "done" && isChange && RECORDING.includes(request.action?.do ?? "")) state.notice = { key: `recorded.${request.action?.do}` };
   show(view, isOvertaken);

@@ -87,7 +87,7 @@ function alerts() {
     file && h("div", { class: "alert quiet", role: "status", "data-part": "unshared" }, h("p", {}, t("fileReady", file.name)),
       row(button("share-file", () => share(file), { class: "primary" }, t("save")), button("drop-file", () => (dropUnshared(), redraw()), {}, t("cancel")))),
     notice && h("div", { class: "alert quiet", role: "status", "data-part": "notice", "data-testid": "notice" },
-      h("p", {}, t(notice.key, notice.what)),
+      h("p", {}, [t(notice.key, notice.what), ...(notice.more ?? []).map((key) => t(key))].join(" ")),
       notice.undoable === state.view?.revision && button("notice-undo", () => takeStep("undo"), {}, t("undo")), dismiss(() => (state.notice = null))),
   ];
 }

@@ -55,7 +55,7 @@ export interface State {
   problems: Map<string, Problem>;
   failure: Problem | null;
   /** `undoable` is the revision at which Undo takes back what the notice tells of. */
-  notice: { key: string; what?: string | number | null; undoable?: number } | null;
+  notice: { key: string; more?: string[]; what?: string | number | null; undoable?: number } | null;
 }
 
 /** By key, the text in each of the page's languages. */

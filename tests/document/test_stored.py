@@ -150,6 +150,26 @@ def test_a_later_copy_does_not_erase_the_hand_that_it_deleted(game, is_past):
     assert (notice, hands) == (("loaded.past", [2, 1, 0]) if is_past else ("loaded.game", [2, 1]))
 
 
+def test_loading_says_which_of_a_files_rules_and_hand_were_not_taken(new_page):
+    file = new_page().option("stake", "2").facts(total="3").document
+
+    def left_out(page):
+        return page.attempt("load", document=file)["left_out"]
+
+    assert left_out(blank := new_page()) == left_out(blank) == []
+    assert left_out(new_page().option("stake", "5")) == ["leftOut.rules"]
+    assert left_out(new_page().facts(total="4")) == ["leftOut.hand"]
+    assert left_out(new_page().do("start", names=[*"ABCD"])) == ["leftOut.hand"]
+    file = new_page().do("set_system", system="riichi").document
+    assert left_out(new_page().do("set_system", system="taiwan")) == ["leftOut.rules"]
+
+
+def test_loading_keeps_the_correction_of_a_game_that_is_over(game, new_page):
+    other = new_page().do("start", names=[*"WXYZ"]).do("draw")
+    game.win(1, 0, 3).do("end").do("correct", entry=0).facts(total="4").load(other)
+    assert (game.do("record").balances, len(game.view["past"])) == ([-16, 16, 0, 0], 1)
+
+
 def test_a_file_whose_hand_is_not_notation_keeps_its_amounts(new_page, old):
     old["document"]["state"]["game"]["entries"][1]["hand"] = '=1+1,"x'
     page = new_page().do("load", document=old["document"])

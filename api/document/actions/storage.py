@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from sikwu.api.document import old_formats
 from sikwu.api.document.actions.registry import action
-from sikwu.api.document.format import BlobId, Draft, Example, State
+from sikwu.api.document.format import BlobId, Draft, Example, Settings, State
 from sikwu.api.document.past import past_game, unpack
 from sikwu.api.document.refusal import RefusedError
 from sikwu.api.document.saved import checked_game, opened_document, opened_game, opened_scene
@@ -63,7 +63,7 @@ def delete_game(scene: Scene, blob: BlobId) -> None:
 
 @action()
 def load(scene: Scene, document: Any) -> None:
-    """Adds a file's games and examples. Its settings and its open hand only fill gaps."""
+    """Adds a file's games and examples. Its settings and its open hand only fill gaps, or are reported."""
     try:
         theirs = opened_scene(opened_document(document, scene.host).state, scene.host).state
         game = theirs.game and checked_game(theirs.game)
@@ -72,27 +72,7 @@ def load(scene: Scene, document: Any) -> None:
             "later_file" if error.code == "later_format" else "not_our_file", field="load"
         ) from error
     mine = scene.state
-    for state in (mine, theirs):
-        unpack(scene, state)
-    present, known = mine.game, {one.blob for one in mine.past}
-    arrivals = [one for one in theirs.past if one.blob not in known]
-    my_ids, their_ids = (
-        {one.id for one in (*past, now) if one} for past, now in ((mine.past, mine.game), (arrivals, game))
-    )
-    scene.texts_of(*(one.blob for one in (*mine.past, *arrivals) if one.id in my_ids & their_ids))
-    if game:  # first, or it would be merged with the file's own earlier copy of it
-        _take(scene, game)
-    for past in arrivals:
-        if past.id not in my_ids or not _merge(scene, opened_game(scene.blobs[past.blob])):
-            mine.past.append(past)
-    added = {one.id for one in mine.past if one.blob not in known}
-    if mine.game != present:
-        scene.notice = "loaded.game"
-    elif game and present and game.id == present.id and game.id in added:
-        scene.notice = "loaded.copy"
-    else:
-        scene.notice = "loaded.past" if added else "loaded.noGame"
-    mine.past.sort(key=lambda one: one.started)
+    _add_games(scene, theirs, game)
     for alias, person in theirs.aliases.items():
         if alias not in mine.aliases:
             mine.aliases = with_alias(mine.aliases, alias, person)
@@ -103,6 +83,10 @@ def load(scene: Scene, document: Any) -> None:
             mine.draft, mine.correction = theirs.draft, theirs.correction
     mine.settings.language = mine.settings.language or theirs.settings.language
     mine.settings.house = theirs.settings.house | mine.settings.house
+    if _has_other_rules(theirs.settings, mine.settings):
+        scene.left_out.append("leftOut.rules")
+    if theirs.draft not in (Draft(), mine.draft) or theirs.correction not in (None, mine.correction):
+        scene.left_out.append("leftOut.hand")
 
 
 @action()
@@ -117,6 +101,37 @@ def migrate(scene: Scene, game: str | None = None, settings: str | None = None) 
         raise RefusedError("unreadable") from error
 
 
+def _add_games(scene: Scene, theirs: State, game: Game | None) -> None:
+    """A file's past games, and its present `game`."""
+    mine = scene.state
+    for state in (mine, theirs):
+        unpack(scene, state)
+    present, known = mine.game, {one.blob for one in mine.past}
+    arrivals = [one for one in theirs.past if one.blob not in known]
+    my_ids = {one.id for one in (*mine.past, present) if one}
+    shared_ids = my_ids & {one.id for one in (*arrivals, game) if one}
+    # Asks the phone at once for every blob that merging will need.
+    scene.texts_of(*(one.blob for one in (*mine.past, *arrivals) if one.id in shared_ids))
+    if game:  # first, or it would be merged with the file's own earlier copy of it
+        _take(scene, game)
+    for past in arrivals:
+        if past.id not in my_ids or not _merge(scene, opened_game(scene.blobs[past.blob])):
+            mine.past.append(past)
+    added = {one.id for one in mine.past if one.blob not in known}
+    if mine.game != present:
+        scene.notice = "loaded.game"
+    elif game and present and game.id == present.id and game.id in added:
+        scene.notice = "loaded.copy"
+    else:
+        scene.notice = "loaded.past" if added else "loaded.noGame"
+    mine.past.sort(key=lambda one: one.started)
+
+
+def _has_other_rules(theirs: Settings, mine: Settings) -> bool:
+    has_other_system = theirs.system not in (None, mine.system)
+    return has_other_system or any(stated != mine.house[system] for system, stated in theirs.house.items())
+
+
 def _take_settings(mine: State, theirs: State) -> None:
     own, other = mine.settings, theirs.settings
     if own.system is None:
@@ -126,10 +141,10 @@ def _take_settings(mine: State, theirs: State) -> None:
 
 
 def _take(scene: Scene, game: Game) -> None:
-    """A game from elsewhere becomes the present one only if none is being played."""
+    """A game from elsewhere becomes the present one only if none is being played or corrected."""
     if _merge(scene, game):
         return
-    if scene.is_playing:
+    if scene.is_playing or scene.state.correction:
         _add_past(scene, game)
     else:
         shelve_game(scene)

@@ -231,10 +231,22 @@ export default {
     "ファイルを読み込みました。この端末になかった対局を「過去の対局」に加えました。",
   ],
   "loaded.noGame": [
-    "The file is loaded. This phone already had every game and hand in it.",
+    "The file is loaded. This phone already had every game and recorded hand in it.",
     "已載入檔案。其中的牌局和各盤，這部手機都已有。",
     "已载入文件。其中的牌局和各盘，这部手机都已有。",
     "ファイルを読み込みました。中の対局と局は、すべてこの端末にありました。",
+  ],
+  "leftOut.rules": [
+    "Its rules differ from this phone's, and were not taken. You can change yours under Rules.",
+    "檔案的規則與這部手機的不同，沒有採用。可在「規則」頁更改。",
+    "文件的规则与这部手机的不同，没有采用。可在“规则”页更改。",
+    "ファイルのルールはこの端末と異なるため、取り込んでいません。「ルール」で変更できます。",
+  ],
+  "leftOut.hand": [
+    "Its unrecorded hand was not taken, as this phone has a hand or game of its own open.",
+    "這部手機正開着另一手牌或牌局，所以沒有載入檔案中未記錄的那手牌。",
+    "这部手机正开着另一手牌或牌局，所以没有载入文件中未记录的那手牌。",
+    "この端末で別の手牌か対局を開いているため、ファイルの未記録の手牌は取り込んでいません。",
   ],
   "error.moves": ["This changes later hands too", "之後幾盤也會改變", "之后几盘也会改变", "後の局も変わります"],
   "error.wrong_sum": [

@@ -6,6 +6,8 @@ import os
 import pytest
 from playwright.sync_api import expect
 
+from sikwu.api.host.database import Database
+
 OWN_RULES = {"format": 1, "house": {"hong-kong": {"stake": 2, "discarder_pays": "half"}}}
 DOUBTS = [
     ("face", [0], ["2m", "3m"]),
@@ -102,7 +104,10 @@ def screens(phone, photo):
         phone.tap("done")
     phone.tap("entry-0", "correct")
     yield "correction"
-    phone.tap("back", "end")
+    phone.tap("enter")
+    expect(phone["for-past"]).to_be_visible()
+    yield "whose tiles"
+    phone.tap("done", "back", "end")
     yield "settlement"
     phone.act(("set_option", {"system": "hong-kong", "option": "stake", "value": "4"}))
     yield "new rules"
@@ -124,6 +129,13 @@ def screens(phone, photo):
     phone.act(("set_system", {"system": "riichi"}))
     phone.photograph("234m067p23467888s")
     yield "riichi"
+    phone.photograph("234m567p34588s [7777z]")
+    phone.tap("winner-0", "source-wall")
+    phone.act(("set_fact", {"fact": "dora_indicators", "value": "7s"}))
+    expect(phone["dora_indicators-no-more"]).to_be_visible()
+    yield "more indicators"
+    phone.tap("dora_indicators-no-more")
+    expect(phone["dora_indicators-no-more"]).to_have_count(0)
     phone.tap("tab-game", "no-tiles", "riichi_players-1", "draw")
     yield "draw"
     phone.tap("save", "winner-2", "source-0", "fan-2")
@@ -172,6 +184,22 @@ def test_every_screen(visit, host, hands, axe, locale, scheme, text):
             is_sheet = page.locator("dialog[open]").count()
             page.screenshot(path=f"{folder}/{locale} {text} {number:02} {name}.png", full_page=not is_sheet)
     assert not any(faults.values()), "\n".join(f"{name}: {found}" for name, found in faults.items() if found)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_backup_sheets(visit, start_server, tmp_path, axe, scheme):
+    with start_server("--data", tmp_path) as server:
+        link = f"{server.address}/#key={Database(tmp_path).key()}"
+        phone = visit(link, viewport={"width": 320, "height": 568}, color_scheme=scheme)
+        phone.page.evaluate(f"() => {{ {axe} }}")
+        phone.act(("set_option", {"system": "hong-kong", "option": "stake", "value": "5"}))
+        phone.tap("tab-rules")
+        expect(phone.part("backup")).to_contain_text("Backed up")
+        for key, shown in (("backups", "delete-0"), ("delete-0", "delete-backup")):
+            phone.tap(key)
+            expect(phone[shown]).to_be_visible()
+            assert phone.page.evaluate(MISFITS) + phone.page.evaluate(SERIOUS) == []
+        phone.page.close()
 
 
 def press(phone, key):

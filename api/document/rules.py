@@ -15,6 +15,13 @@ def house_for(system: str, stated: Json) -> HouseRules:
     return house_of({**stated, "rules": system})
 
 
+def check_settings(settings: Settings) -> None:
+    """Raises `InputError` for rules that this release cannot play."""
+    for system, stated in settings.house.items():
+        house_for(system, stated)
+    house_for(settings.system or "", {})
+
+
 @lru_cache(64)
 def stated_in(house: HouseRules) -> Json:
     """The fewest settings that give these rules, so that equal rules have equal settings."""

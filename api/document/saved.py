@@ -8,7 +8,7 @@ from sikwu.api.document.codec import DamagedError, as_json, parsed, structured
 from sikwu.api.document.facts import drop_stale_facts
 from sikwu.api.document.format import FORMAT, Document, Json, State
 from sikwu.api.document.refusal import RefusedError
-from sikwu.api.document.rules import house_for
+from sikwu.api.document.rules import check_settings
 from sikwu.api.document.scene import Scene
 from sikwu.scoring import HouseRules, InputError
 from sikwu.scoring.game.events import Deal, Game
@@ -34,9 +34,7 @@ def opened_scene(stored: Json, host: HouseRules | None) -> Scene:
         replayed = _replayed(json.dumps(stored["game"])) if "game" in stored else None
         scene = Scene(structured(stored | {"game": None}, State), host, replayed=replayed)
         scene.state.game = replayed[0] if replayed else None
-        for system, stated in scene.state.settings.house.items():
-            house_for(system, stated)
-        house_for(scene.state.settings.system or "", {})
+        check_settings(scene.state.settings)
         scene.rules.next_house(scene.rules.system)
         drop_stale_facts(scene)  # the host's rules may have changed
     except InputError as error:

@@ -92,9 +92,8 @@ def summary_of(game: Game) -> Summary:
     tables = replay(game)
     system, results = tables[-1].house.system, tables[-1].results() if has_begun(game) else {}
     tallies = {one.id: Tally(one.name, results.get(one.id, _NOTHING)) for one in game.people}
-    deals = [step for step in zip(game.events, tables, strict=True) if isinstance(step[0], Deal)]
+    deals = [(one, table) for one, table in zip(game.events, tables, strict=True) if isinstance(one, Deal)]
     for deal, table in deals:
-        assert isinstance(deal, Deal)
         for win in deal.wins:
             tally = tallies[win.winner or ""]
             tally.wins += 1
@@ -117,6 +116,19 @@ def with_alias(aliases: Mapping[str, str], name: str, into: str | None) -> dict[
     return dict(aliases) if alias == person else {**aliases, alias: person}
 
 
+def with_aliases(aliases: Mapping[str, str], more: Mapping[str, str]) -> dict[str, str]:
+    """A name that already counts as someone stays so."""
+    joined = dict(aliases)
+    for alias, person in more.items():
+        if alias not in joined:
+            joined = with_alias(joined, alias, person)
+    return joined
+
+
+def has_results(game: Summary) -> bool:
+    return bool(game.hands or any(one.result for one in game.players))
+
+
 def standings(summaries: Iterable[Summary], aliases: Mapping[str, str], query: Query) -> Standings:
     """Of two copies of a game, the one that is given last counts."""
     games = list(summaries)
@@ -127,7 +139,7 @@ def standings(summaries: Iterable[Summary], aliases: Mapping[str, str], query: Q
     tablemates = _tablemates(games, person, person(query.person)) if query.person else set()
     if query.since or query.until:
         games = [one for one in games if one.started and query.since <= one.started < (query.until or "~")]
-    played = [one for one in games if counted[one.id] is one and one.system in _UNITS and _counts(one)]
+    played = [one for one in games if counted[one.id] is one and one.system in _UNITS and has_results(one)]
     systems = list(dict.fromkeys(one.system for one in reversed(played) if one.system))
     system = query.system if query.system in systems else next(iter(systems), None)
     rows, points = _ranked([one for one in played if one.system == system], person, roster)
@@ -156,10 +168,6 @@ def _person(aliases: Mapping[str, str], name: str) -> str:
 def _tablemates(games: Sequence[Summary], person: Callable[[str], str], key: str) -> set[str]:
     tables = ({person(one.name) for one in game.players} for game in games)
     return {other for table in tables if key in table for other in table} - {key}
-
-
-def _counts(game: Summary) -> bool:
-    return bool(game.hands or any(one.result for one in game.players))
 
 
 def _roster(games: Sequence[Summary], person: Callable[[str], str]) -> dict[str, Member]:

@@ -16,7 +16,7 @@ from sikwu.api.document.refusal import Problem
 from sikwu.api.document.requests import Reply, Request, as_text, read_request, reply_to
 from sikwu.api.document.saved import opened_document, opened_scene
 from sikwu.api.document.scene import Scene
-from sikwu.api.document.standings import Standings, standings
+from sikwu.api.document.standings import Standings, has_results, standings
 from sikwu.api.document.steps import changed_elsewhere, deals_of, overtaken, with_rival
 from sikwu.api.host.catching_up import News, caught_up, game_id, news_between
 from sikwu.api.host.database import Database
@@ -145,7 +145,7 @@ class _Turn:
             return None
         games = self._games
         copies = [one for one in self._scene().state.past if not games.holding(one.blob)]
-        begun = [one for one in games.summaries() if one.hands or any(tally.result for tally in one.players)]
+        begun = [one for one in games.summaries() if has_results(one)]
         return standings([*copies, *begun], games.aliases(), query)
 
     def _with_past(self, stored: Stored) -> Document:

@@ -14,7 +14,7 @@ from sikwu.api.document.codec import as_json, parsed, structured
 from sikwu.api.document.format import BlobId, Document, Facts, Json, State, Typed, id_from
 from sikwu.api.document.past import all_past, pack, past_game
 from sikwu.api.document.refusal import RefusedError
-from sikwu.api.document.rules import house_for
+from sikwu.api.document.rules import check_settings
 from sikwu.api.document.saved import opened_document, opened_game, opened_scene
 from sikwu.api.document.scene import MissingBlobsError, Scene
 from sikwu.api.host.answering import phone_of
@@ -52,10 +52,8 @@ def exported(connection: Connection, phone: Scene | None = None) -> Json:
         one for summary in games.summaries() if summary.id != present and (one := games.get(summary.id))
     ]
     copies = [one for one in all_past(scene) if not games.holding(one.blob)]
-    state.past, state.older = (
-        sorted([*copies, *(one.summary for one in stored)], key=lambda one: one.started),
-        [],
-    )
+    state.past = sorted([*copies, *(one.summary for one in stored)], key=lambda one: one.started)
+    state.older = []
     state.aliases = games.aliases()
     pack(scene)
     blobs = scene.blobs | {one.summary.blob: one.text for one in stored}
@@ -90,14 +88,14 @@ def imported(database: Database, text: bytes) -> Imported:
         scene.blobs = file.blobs
         past = all_past(scene)
         for _, backup in file.backups.values():
-            for system, stated in {backup.settings.system or "": {}, **backup.settings.house}.items():
-                house_for(system, stated)
+            check_settings(backup.settings)
     except (InputError, RefusedError, MissingBlobsError) as error:
         if getattr(error, "code", None) == "later_format":
             raise
         raise InputError("not_our_file", "That is no file that sikwu saved, or it is damaged.") from error
     if scene.state.game:
-        summary, file.blobs[summary.blob] = past_game(scene.state.game)
+        summary, game_text = past_game(scene.state.game)
+        file.blobs[summary.blob] = game_text
         past.append(summary)
         file.tables[summary.id] = scene.state.draft.facts
     own = Backup(scene.state.settings, scene.state.memory)
@@ -113,9 +111,8 @@ def imported(database: Database, text: bytes) -> Imported:
         for one in reversed(past):
             if one.id in file.tables and not games.get(one.id) and one.blob in file.blobs:
                 with suppress(RefusedError):  # it is reported below
-                    games.offer(
-                        game := opened_game(file.blobs[one.blob]), file.tables[one.id], last_played(game)
-                    )
+                    game = opened_game(file.blobs[one.blob])
+                    games.offer(game, file.tables[one.id], last_played(game))
             games.set_deleted(one.id, False)
         return count
 

@@ -10,7 +10,7 @@ from sikwu.api.document.codec import as_json, structured
 from sikwu.api.document.format import Facts, PastGame, blob_id
 from sikwu.api.document.past import past_game
 from sikwu.api.document.saved import checked_game, game_text, opened_game
-from sikwu.api.document.standings import with_alias
+from sikwu.api.document.standings import with_aliases
 from sikwu.api.host.database import UnsavedError
 from sikwu.scoring.game.editing import merged
 from sikwu.scoring.game.events import Game
@@ -121,10 +121,7 @@ class Games:
             self._sql("UPDATE club SET aliases = ?", [json.dumps(aliases)])
 
     def add_aliases(self, more: dict[str, str]) -> None:
-        aliases = self.aliases()
-        for alias, person in more.items():
-            aliases = aliases if alias in aliases else with_alias(aliases, alias, person)
-        self.set_aliases(aliases)
+        self.set_aliases(with_aliases(self.aliases(), more))
 
     def _summaries(self, condition: str, *values: object) -> list[PastGame]:
         rows = self._sql(f"SELECT rowid, summary FROM games WHERE {condition}", values)

@@ -14,6 +14,8 @@ from sikwu.scoring.core.tiles import BONUS_TILES, TILE_BY_CODE
 
 SetKind = Literal["held", "exposed", "concealed_kong"]
 
+FIVES = ("5m", "5p", "5s")  # the faces that may be red
+
 
 def face_of(code: str) -> str:
     """A red five's is a five."""

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from sqlite3 import Connection
 from typing import Annotated
 
-from sikwu.api.document.actions.storage import MOST_EXAMPLES
+from sikwu.api.document.actions.memory import MOST_EXAMPLES
 from sikwu.api.document.codec import as_json, structured
 from sikwu.api.document.format import Example, Names, Settings, State, blob_id
 from sikwu.api.document.past import all_past

@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 from enum import IntEnum
 
-from sikwu.api.document.actions.storage import shelve_game
+from sikwu.api.document.actions.past_games import shelve_game
 from sikwu.api.document.codec import as_json
 from sikwu.api.document.facts import drop_stale_facts
 from sikwu.api.document.format import Facts, Json, blob_id

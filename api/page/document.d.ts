@@ -87,12 +87,8 @@ export interface Actions {
   score_loser: { person: string };
   use_loser: Record<never, never>;
   go_back: Record<never, never>;
-  learn: { examples: Example[] };
-  forget: { crop?: string | null };
   reopen_game: { blob: string };
   delete_game: { blob: string };
-  load: { document: any };
-  migrate: { game?: string | null; settings?: string | null };
   start: { names: string[] };
   rename: { names: string[] };
   merge: { alias: string; into?: string | null };
@@ -105,6 +101,8 @@ export interface Actions {
   change_seats: { seated: string[] };
   correct: { event: string; win?: number };
   delete: { event: string; win?: number; confirmed?: boolean };
+  learn: { examples: Example[] };
+  forget: { crop?: string | null };
   new_hand: { event?: string | null };
   photo: { reading: Reading; crops: (string | null)[]; blob?: string | null; event?: string | null };
   add_tile: { code: string; shape?: "tile" | "chow" | "pung" | "kong" | "concealed_kong" };
@@ -116,6 +114,8 @@ export interface Actions {
   no_more_claimed: Record<never, never>;
   add_seen: { place: number };
   settle: { doubts: number[]; instead?: number | null };
+  load: { document: any };
+  migrate: { game?: string | null; settings?: string | null };
   keep_hand: Record<never, never>;
   drop_hand: Record<never, never>;
   use_hand: Record<never, never>;

@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sikwu.api.document import answer
-from sikwu.api.document.actions import ACTIONS, storage
+from sikwu.api.document.actions import ACTIONS
+from sikwu.api.document.actions.memory import MOST_EXAMPLES
 from sikwu.scoring import InputError
 from sikwu.vision.perceive import memory
 
@@ -183,7 +184,7 @@ def test_a_damaged_file_is_refused(game, old):
 
 
 @pytest.mark.parametrize("error", [TypeError, KeyError, AttributeError])
-@pytest.mark.parametrize("where", ["facts.infer", "saved.replay", "actions.storage.remember"])
+@pytest.mark.parametrize("where", ["facts.infer", "saved.replay", "actions.loading.remember"])
 def test_a_bug_is_never_reported_as_bad_input(game, monkeypatch, error, where):
     def broken(*_):
         raise error
@@ -207,7 +208,7 @@ def test_settled_doubts_never_crowd_out_a_lesson(page):
 
 
 def test_the_memory_never_outgrows_its_file(page):
-    assert storage.MOST_EXAMPLES == memory.MOST_EXAMPLES
+    assert MOST_EXAMPLES == memory.MOST_EXAMPLES
     for start in (0, 200):
         page.do("learn", examples=[{"crop": f"blob-{start + one:016}", "tile": "1f"} for one in range(200)])
     assert [int(page.view["memory"][end]["crop"][5:]) for end in (0, -1)] == [100, 399]

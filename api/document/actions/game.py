@@ -4,9 +4,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
 
+from sikwu.api.document.actions.past_games import shelve_game
 from sikwu.api.document.actions.registry import action
 from sikwu.api.document.actions.settings import take_rules
-from sikwu.api.document.actions.storage import shelve_game
 from sikwu.api.document.codec import as_json
 from sikwu.api.document.deal import (
     is_unrecorded,

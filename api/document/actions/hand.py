@@ -5,8 +5,8 @@ from collections.abc import Container, Iterable
 from typing import Annotated, Literal
 
 from sikwu.api.document import tiles
+from sikwu.api.document.actions.memory import remember
 from sikwu.api.document.actions.registry import action
-from sikwu.api.document.actions.storage import remember
 from sikwu.api.document.doubts import open_doubts
 from sikwu.api.document.format import (
     FACE_DOWN,
@@ -28,6 +28,7 @@ from sikwu.scoring.core.tiles import CHOW_STARTS, TILE_BY_CODE, TILES
 
 _MOST_MISREAD = 2  # two deals all but never agree more closely than this
 _MOST_IN_PHOTO = 3 * MOST_TILES
+_SIZES = {"tile": 1, "pung": 3, "kong": 4, "concealed_kong": 4}
 
 
 @action("hand")
@@ -89,8 +90,8 @@ def add_tile(
         raise RefusedError("no_chow", field="keypad")
     if shape != "tile" and tiles.is_bonus(code):
         raise RefusedError("no_flower_set", field="keypad")
-    alike = [face] * {"tile": 0, "pung": 2}.get(shape, 3)
-    codes = [code, *map(str, TILES[face + 1 : face + 3] if shape == "chow" else alike)]
+    others = TILES[face + 1 : face + 3] if shape == "chow" else (face,) * (_SIZES[shape] - 1)
+    codes = [code, *map(str, others)]
     if len(hand.tiles) + len(codes) > MOST_TILES:
         raise RefusedError("too_many_tiles", MOST_TILES, field="keypad")
     added = [tiles.added(hand, one) for one in codes]
@@ -117,7 +118,7 @@ def set_tile(scene: Scene, tile: Place, code: Code) -> None:
     changed = kong or [_tile(hand, tile)]
     for one in changed:
         one.code = tiles.face_of(code)
-        one.is_red = code != one.code if one.id == tile else one.is_red and one.code in ("5m", "5p", "5s")
+        one.is_red = code != one.code if one.id == tile else one.is_red and one.code in tiles.FIVES
     _check(hand, changed)
     if tiles.is_bonus(code):
         tiles.leave_sets(hand, [tile])

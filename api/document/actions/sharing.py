@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Annotated
 
+from sikwu.api.document.actions.memory import MOST_EXAMPLES, remember
 from sikwu.api.document.actions.registry import action
-from sikwu.api.document.actions.storage import MOST_EXAMPLES, remember
 from sikwu.api.document.format import Draft, Example, Settings
 from sikwu.api.document.refusal import RefusedError
-from sikwu.api.document.rules import house_for
+from sikwu.api.document.rules import check_settings
 from sikwu.api.document.scene import Scene
 
 
@@ -42,8 +42,7 @@ def restore(
     scene: Scene, settings: Settings, memory: Annotated[list[Example], range(MOST_EXAMPLES + 1)]
 ) -> None:
     """Takes a backup's rules, and adds its examples. A game that is being played keeps its own rules."""
-    for system, stated in {settings.system or "": {}, **settings.house}.items():
-        house_for(system, stated)  # refuses what this release cannot play
+    check_settings(settings)
     scene.state.settings = replace(settings, language=scene.state.settings.language, table=None)
     if scene.is_playing:
         scene.rules.sit_at(scene.tables[-1].house)

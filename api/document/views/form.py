@@ -116,7 +116,7 @@ def form_view(scene: Scene, found: Outcome, joker: str | None) -> Form:
         "wall" if is_drawn else "discard": total for is_drawn, total in answers.get("self_draw", {}).items()
     }
     faces = [str(tile) for tile in TILES if tile in house.setup.faces]
-    red = [f"0{code[1]}" for code in faces if code in ("5m", "5p", "5s") and house.setup.red_fives]
+    red = [f"0{code[1]}" for code in faces if code in tiles.FIVES and house.setup.red_fives]
     offered = [fact for fact in offered_facts(draft, table) if fact.id not in FIELDS]
     offered = [fact for fact in offered if not draft.loser or fact.scope is Scope.GAME]
     # What only some totals need, such as fu, is shown once it is asked.

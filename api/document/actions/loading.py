@@ -1,64 +1,20 @@
-"""Actions on what is kept beside the game: past games, the tile memory, and data from elsewhere."""
+"""Actions that take in a saved file, or what format 1 stored."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from sikwu.api.document import old_formats
+from sikwu.api.document.actions.memory import remember
+from sikwu.api.document.actions.past_games import add_past, delete_game, shelve_game
 from sikwu.api.document.actions.registry import action
-from sikwu.api.document.format import BlobId, Draft, Example, Settings, State
-from sikwu.api.document.past import past_game, unpack
+from sikwu.api.document.format import Draft, Settings, State
+from sikwu.api.document.past import unpack
 from sikwu.api.document.refusal import RefusedError
 from sikwu.api.document.saved import checked_game, opened_document, opened_game, opened_scene
 from sikwu.api.document.scene import Scene
-from sikwu.api.document.standings import with_alias
+from sikwu.api.document.standings import with_aliases
 from sikwu.scoring import InputError
 from sikwu.scoring.game.editing import merged
 from sikwu.scoring.game.events import Game
-
-MOST_EXAMPLES = 300  # as many as a memory file may hold
-
-
-def remember(state: State, examples: list[Example]) -> None:
-    """A crop has one name. When the memory is full, the oldest examples make room, and lessons last."""
-    named = {one.crop: one for one in examples}
-    kept = [one for one in state.memory if one.crop not in named]
-    surplus = max(len(kept) + len(named) - MOST_EXAMPLES, 0)
-    dropped = {one.crop for one in sorted(kept, key=lambda one: one.lesson)[:surplus]}
-    state.memory = [one for one in [*kept, *named.values()] if one.crop not in dropped][-MOST_EXAMPLES:]
-
-
-@action()
-def learn(scene: Scene, examples: Annotated[list[Example], range(MOST_EXAMPLES + 1)]) -> None:
-    remember(scene.state, examples)
-
-
-@action()
-def forget(scene: Scene, crop: BlobId | None = None) -> None:
-    """With no `crop`, clears the memory."""
-    scene.state.memory = [one for one in scene.state.memory if crop not in (None, one.crop)]
-
-
-def shelve_game(scene: Scene) -> None:
-    if scene.state.game:
-        _add_past(scene, scene.state.game)
-    scene.state.game = None
-
-
-@action()
-def reopen_game(scene: Scene, blob: BlobId) -> None:
-    """Swaps a past game with the present one."""
-    if scene.state.correction:
-        raise RefusedError("correcting")
-    game = opened_game(*scene.texts_of(blob))
-    delete_game(scene, blob)
-    shelve_game(scene)
-    scene.state.game = game
-
-
-@action()
-def delete_game(scene: Scene, blob: BlobId) -> None:
-    if all(one.blob != blob for one in scene.state.past):
-        unpack(scene, scene.state)
-    scene.state.past = [one for one in scene.state.past if one.blob != blob]
 
 
 @action()
@@ -73,9 +29,7 @@ def load(scene: Scene, document: Any) -> None:
         ) from error
     mine = scene.state
     _add_games(scene, theirs, game)
-    for alias, person in theirs.aliases.items():
-        if alias not in mine.aliases:
-            mine.aliases = with_alias(mine.aliases, alias, person)
+    mine.aliases = with_aliases(mine.aliases, theirs.aliases)
     remember(mine, [one for one in theirs.memory if all(one.crop != own.crop for own in mine.memory)])
     if mine.draft == Draft() and not mine.correction:
         _take_settings(mine, theirs)
@@ -145,7 +99,7 @@ def _take(scene: Scene, game: Game) -> None:
     if _merge(scene, game):
         return
     if scene.is_playing or scene.state.correction:
-        _add_past(scene, game)
+        add_past(scene, game)
     else:
         shelve_game(scene)
         scene.state.game = game
@@ -181,13 +135,4 @@ def _keep_copy(scene: Scene, game: Game) -> None:
     if not any(_covers(own, game) for own in copies.values()):
         for blob in [blob for blob, own in copies.items() if _covers(game, own)]:
             delete_game(scene, blob)
-        _add_past(scene, game)
-
-
-def _add_past(scene: Scene, game: Game) -> None:
-    """Unless nothing has happened in it."""
-    if not game.events[1:]:
-        return
-    past, text = past_game(game)
-    scene.blobs[past.blob] = text
-    scene.state.past = [*(one for one in scene.state.past if one.blob != past.blob), past]
+        add_past(scene, game)

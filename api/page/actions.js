@@ -112,10 +112,11 @@ async function sendFirst(first) {
   // What was tapped behind this action follows on from it, unless another tab has acted since those taps.
   if (!isOvertaken) for (const next of state.waiting) if (next.revision === first.revision) next.revision = view.revision;
   if (reply.problem) state.problems.set(first.field ?? reply.problem.field ?? "", reply.problem);
-  if (isChange && before && !OWN_NOTICE.includes(request.action?.do ?? "")) state.notice = memoryNotice(before.view, view) ?? state.notice;
+  const name = request.action?.do ?? "";
+  if (isChange && before && !OWN_NOTICE.includes(name)) state.notice = memoryNotice(before.view, view) ?? state.notice;
   if (reply.notice) state.notice = { key: reply.notice, more: reply.left_out, undoable: isChange ? view.revision : undefined };
   // It has no Undo of its own, as that would lie under a finger that has just tapped Record.
-  else if (reply.outcome === "done" && isChange && RECORDING.includes(request.action?.do ?? "")) state.notice = { key: `recorded.${request.action?.do}` };
+  else if (reply.outcome === "done" && isChange && RECORDING.includes(name)) state.notice = { key: `recorded.${name}` };
   show(view, isOvertaken);
   if (first.replaces) justChanged();
   first.finish(reply.outcome === "done" ? reply : null);

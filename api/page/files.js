@@ -4,7 +4,7 @@ import { step } from "./actions.js";
 import { club } from "./club.js";
 import { h } from "./dom.js";
 import { isHomeScreenApp } from "./safari.js";
-import { redraw, state } from "./state.js";
+import { redraw, refuse } from "./state.js";
 import { allBlobsOf, kept } from "./store.js";
 
 /** @import { Problem } from "./types.js" */
@@ -39,12 +39,6 @@ export function save(file) {
   const href = URL.createObjectURL(file);
   h("a", { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** @type {(field: string, problem: Problem) => void} */
-function refuse(field, problem) {
-  state.problems.set(field, problem);
-  redraw();
 }
 
 export async function saveEverything() {

@@ -1,6 +1,6 @@
 // The last view, and the little that belongs to this tab alone. All else is in the document.
 
-/** @import { State, Tab } from "./types.js" */
+/** @import { Problem, State, Tab } from "./types.js" */
 
 /** @type {State} */
 export const state = {
@@ -29,6 +29,12 @@ export function redraw() {
     isDue = false;
     for (const listener of listeners) listener();
   });
+}
+
+/** Shows a problem beside its field. @type {(field: string, problem: Problem) => void} */
+export function refuse(field, problem) {
+  state.problems.set(field, problem);
+  redraw();
 }
 
 /** Drops half-typed text and the messages about it, as their fields leave the screen. */

@@ -8,15 +8,11 @@ import { backup, deleteBackup, listBackups, restore } from "../host/backups.js";
 import { changeKey, keyIn } from "../host/key.js";
 import { isHomeScreenApp } from "../safari.js";
 import { closeIfDone, openDetour } from "../sheet.js";
-import { redraw, state } from "../state.js";
+import { redraw, refuse } from "../state.js";
 import { date, explain, local, t } from "../words.js";
 import { hostSheet } from "./tables.js";
 
 /** @import { Backup } from "../host/backups.js" */
-/** @import { Problem } from "../types.js" */
-
-/** @type {(field: string, problem: Problem) => void} */
-const refuse = (name, problem) => void (state.problems.set(name, problem), redraw());
 
 /** @param {Backup} one */
 const described = (one) => h("span", {}, t("backupOf", local(one.system), one.examples), h("small", { class: "hint" }, [date(one.time), ...one.names].join(" · ")));

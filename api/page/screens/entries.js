@@ -5,7 +5,7 @@ import { button, h, hint } from "../dom.js";
 import { NUMBER, choices, field, form, input, message, select, submit, typed } from "../fields.js";
 import { icon } from "../icons.js";
 import { closeIfDone, closeSheet, openSheet } from "../sheet.js";
-import { openTab, redraw, state } from "../state.js";
+import { openTab, redraw, refuse, state } from "../state.js";
 import { number, t, worth } from "../words.js";
 import { controlsIn, drawControl } from "./controls.js";
 import { MOST_RULES, described, endWarning, handStrip, isHand, paidFor, patternName, staleWarning, totalOf } from "./history.js";
@@ -122,7 +122,7 @@ export function falseWinSheet(entry) {
     const person = chosen === undefined ? (past?.kind === "false_win" ? past.who : null) : chosen;
     const options = game.players.map(({ id, name }, key) => ({ value: id, key, label: name })).filter(({ value }) => (past ?? game).seated.includes(value));
     const record = (amount = typed("penalty", past?.penalty)) => {
-      if (person === null) return (state.problems.set("offender", { code: "no_offender" }), redraw());
+      if (person === null) return refuse("offender", { code: "no_offender" });
       return confirmingMoves((confirmed) => step("false_win", { person, amount, event: entry?.event, confirmed }));
     };
     const usual = { ...NUMBER, placeholder: entry ? null : facts.penalties?.join(" / ") };

@@ -134,8 +134,11 @@ def set_by_hand(deal: Deal, row: int, changes: Changes) -> Deal:
 
 def priced_as_agreed(deal: Deal, past: Deal | None, table: Table) -> Deal:
     """Amounts that were set by hand stand, until a correction changes the total or who pays."""
-    rows = range(max(min(len(past.wins), len(deal.wins)), 1) if past and past.ending is deal.ending else 0)
-    if past is None or not (agreed := [row for row in rows if is_set_by_hand(past, row)]):
+    if past is None or past.ending is not deal.ending:
+        return priced(deal, table)
+    rows = min(len(past.wins), len(deal.wins)) or 1  # a deal that nobody won has one row
+    agreed = [row for row in range(rows) if is_set_by_hand(past, row)]
+    if not agreed:
         return priced(deal, table)
     try:
         was, deal = (priced(without_amounts(one), table) for one in (past, deal))

@@ -39,7 +39,9 @@ def payment(payer: str, payee: str, amount: Decimal | int, cause: str = "win") -
 
 
 def liable_party(context: Context) -> str | None:
-    return "liable" if context.liable == SOMEONE else None if context.liable == NOBODY else context.liable
+    if context.liable == NOBODY:
+        return None
+    return "liable" if context.liable == SOMEONE else context.liable
 
 
 def to_winner(

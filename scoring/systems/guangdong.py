@@ -286,7 +286,8 @@ def _bloom_payers(hand: Hand, context: Context, house: HouseRules) -> Sequence[s
 
 
 def _allowances(hand: Hand, context: Context) -> list[str]:
-    return ["discard_wins"] * (context.self_draw is False) + ["honour_ring"] * (context.joker in HONOURS)
+    may_help = {"discard_wins": context.self_draw is False, "honour_ring": context.joker in HONOURS}
+    return [option for option, helps in may_help.items() if helps]
 
 
 def _kong_key(face: Tile, hand: Hand, context: Context, house: HouseRules) -> Hashable:

@@ -100,10 +100,8 @@ class Result:
 
 def result_view(scene: Scene, found: Outcome, shown: HandView) -> Result:
     draft, table, score = scene.draft, scene.table, found.score
-    hand, people = (
-        tiles.as_scored(scene.hand, scene.hand.layouts[0]),
-        dict[str, str](zip(SEATS, table.seats, strict=False)),
-    )
+    hand = tiles.as_scored(scene.hand, scene.hand.layouts[0])
+    people = dict[str, str](zip(SEATS, table.seats, strict=False))
     payments = [
         replace(one, payer=people.get(one.payer, one.payer), payee=people.get(one.payee, one.payee))
         for one in found.payments

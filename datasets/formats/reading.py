@@ -67,8 +67,11 @@ def _read(
     # A correction may be in a file that knows nothing of the split, so in sikwu's folder all are read.
     opened = (lambda split: True) if histories else wanted
     entries = [entry for entry in _entries(tree, opened) if opened(entry.split)]
-    if photos is not _Photos.SOUGHT:  # predictions count only where nobody has submitted anything
-        entries = [entry for entry in entries if entry.origin is not Origin.PREDICTED] or entries
+    # Once anything is submitted, a prediction counts only if a person has approved it.
+    if photos is not _Photos.SOUGHT and any(entry.origin is not Origin.PREDICTED for entry in entries):
+        entries = [
+            one for one in entries if one.origin is not Origin.PREDICTED or _is_approved(one, histories)
+        ]
     meant = _meanings(entries, tree)
     versions = defaultdict[str | Path, list[Annotated]](list)
     for entry, path in _without_listings(_placed(entries, tree, photos, histories)):
@@ -80,6 +83,11 @@ def _read(
     splits = sorted({entry.split or "none" for entry in _entries(tree, lambda split: True)})
     fault = f"has only the splits: {', '.join(splits)}" if splits else f"holds no {kinds}"
     raise InputError("bad_dataset" if splits else NO_LABELS, f"{tree.source} {fault}.")
+
+
+def _is_approved(entry: Entry, histories: dict[str, History]) -> bool:
+    history = histories.get(PureWindowsPath(entry.photo).stem)
+    return history is not None and history.is_approved
 
 
 def _meanings(entries: list[Entry], tree: Tree) -> dict[str, str]:

@@ -15,11 +15,12 @@ from typer.testing import CliRunner
 from sikwu.api.cli.commands import app
 from sikwu.api.cli.teaching import teach_labels
 from sikwu.datasets.annotations import Box, Extras, Origin, agree, boxes_of, paired, same_boxes
+from sikwu.datasets.batch import approval
 from sikwu.datasets.batch.convert import convert
 from sikwu.datasets.batch.listings import read_listing
 from sikwu.datasets.batch.overruling import overruled
 from sikwu.datasets.batch.run import Batch, label_batch
-from sikwu.datasets.formats import FORMATS, labelme, read_all, yolo
+from sikwu.datasets.formats import FORMATS, labelme, read_all, read_labelled, yolo
 from sikwu.datasets.formats.tree import Tree
 from sikwu.scoring import InputError
 from sikwu.scoring.core.notation import parse_tiles
@@ -259,6 +260,21 @@ def test_a_task_that_was_submitted_with_no_boxes_is_a_correction(loop):
     task = {"data": {"image": "/data/upload/1/0a1b2c3d-c.jpg"}, "annotations": [{"result": []}]}
     (out / "project-1.json").write_text(json.dumps([task]))
     assert (now(out)["c"].boxes, now(out)["c"].origin, len(now(out))) == ((), Origin.CHECKED, 6)
+
+
+def test_an_approved_task_counts_beside_the_submitted_ones(loop):
+    convert(loop[0], out := loop[0].with_name("studio"), "label-studio", None, lambda done, total: None)
+
+    def used():
+        return "".join(sorted(photo.image.stem for photo in read_labelled(out, held_out=True)))
+
+    approval.approve(copies := [now(out)[name].image for name in "cd"], 0)
+    assert used() == "abcd"
+    task = {"data": {"image": "/data/upload/1/0a1b2c3d-c.jpg"}, "annotations": [{"result": []}]}
+    (out / "project-1.json").write_text(json.dumps([task]))
+    assert [photo.image.stem for photo in read_labelled(out, held_out=True) if not photo.boxes] == ["c"]
+    approval.withdraw(copies)
+    assert used() == "abc"
 
 
 def test_a_stopped_run_keeps_what_it_did_and_a_correction_made_meanwhile(loop):

@@ -328,6 +328,7 @@ def test_what_format_2_stored_opens_whole(phone):
     phone.reload()
     phone.tap("tab-game")
     phone.balances_are(*(f"{balance:+}" for balance in old["shown"][2]["balances"]))
+    phone.tap("back")  # it was stored with a correction open
     phone.tap("page-past", "past-0", "reopen")
     phone.balances_are(*(f"{balance:+}" for balance in old["shown"][0]["balances"]))
 

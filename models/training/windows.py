@@ -100,8 +100,11 @@ def _window(photo: LabelledPhoto, real: bool, side: int, rng: Generator) -> _Win
     inside = _places_in(low[kept], high[kept], side)
     unknown = _places_in(low[unsure], high[unsure], side) & ~inside
     # Real photos leave most face-down tiles unboxed, so they must not teach that those are background.
-    unknown_back = ~inside if real and labels else unknown
-    backs = [label.kind is Kind.BACK for label in labels]
+    # But where some are boxed, what lies right beside a face is a shadow or a rack.
+    backs = np.array([label.kind is Kind.BACK for label in labels], bool)
+    faces = kept & ~backs & backs.any()
+    beside = _places_in((low - extents)[faces], (high + extents)[faces], side)
+    unknown_back = unknown | ~(inside | beside) if real and labels else unknown
     rows = np.column_stack([backs, (low + high) / 2 / side, np.minimum(high - low, _LARGEST_BOX) / side])
     return _Window(image, rows[kept], np.stack([unknown, unknown_back]))
 

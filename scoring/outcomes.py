@@ -69,15 +69,25 @@ class Outcomes:
         ]
         self.open = [one for one in facts if not one.fact.is_additive]
         self.additive = [one for one in facts if one.fact.is_additive]
+        self._not_offered = [
+            fact for fact in house.asked_facts if getattr(given, fact.id) is None and fact not in missing
+        ]
         self.verdicts = dict(self._verdicts())
 
     def judge(self, outcome: Outcome, **more: Any) -> Verdict:
-        (hand, tile, _), house = self.finishes[outcome[0]], self._house
-        answers = {one.fact.id: one.kinds[kind][0] for one, kind in zip(self.open, outcome[1:], strict=True)}
-        verdict = house.system.judge(hand, self._given.but(winning_tile=tile, **answers, **more), house)
+        hand, house = self.finishes[outcome[0]].hand, self._house
+        verdict = house.system.judge(hand, self._answered(outcome, **more), house)
         splits = len(house.splits(hand.concealed, self._given.joker)) if verdict.matches else 0
         self._effort.spend(PER_VERDICT + PER_SPLIT * house.system.effort * splits)
         return verdict
+
+    def asks_more(self, outcome: Outcome) -> bool:
+        """Whether its answers bring another fact into question, as riichi does the ura dora."""
+        return any(fact.is_offered(self._answered(outcome), self._house) for fact in self._not_offered)
+
+    def _answered(self, outcome: Outcome, **more: Any) -> Context:
+        answers = {one.fact.id: one.kinds[kind][0] for one, kind in zip(self.open, outcome[1:], strict=True)}
+        return self._given.but(winning_tile=self.finishes[outcome[0]].tile, **answers, **more)
 
     def _possible_answers(self, fact: Fact) -> Sequence[Any]:
         if fact.answers:

@@ -76,7 +76,10 @@ class _Ranking:
             if verdict.reason:  # where nothing wins, the total is all that there is to tell
                 self._paid[rank] = None if win else verdict.total
             else:  # what is yet to be added may part totals that are now paid alike
-                self._paid[rank] = rank if additive else self._house.system.money(verdict, self._house)
+                may_rise = additive or (
+                    found.asks_more(self._examples[rank]) and not self._is_at_limit(verdict)
+                )
+                self._paid[rank] = rank if may_rise else self._house.system.money(verdict, self._house)
         asked = sorted([*self._questions(), *additive], key=itemgetter(0), reverse=True)
         return Lowest(
             found.finishes[lowest[0]].hand,

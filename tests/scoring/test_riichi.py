@@ -127,6 +127,12 @@ def test_han_that_leave_a_hand_at_the_same_limit_are_not_asked():
     assert (counted.total, counted.questions) == (13, ())
 
 
+def test_riichi_is_asked_where_only_its_ura_dora_would_pass_a_limit():
+    mangan = {"hand": "678m345789p55666z", "tile": "5p", "dora_indicators": "5z"}  # with 4 han, or 5
+    assert list(asked(scored(**mangan, riichi=None))) == ["riichi"]
+    assert list(asked(scored(**mangan, riichi=True))) == ["ura_indicators"]
+
+
 def test_the_wait_is_asked_only_while_fu_matter():
     hand = "234m567p88222s [777z]"
     assert list(asked(scored("234m567p88999s [777z]", None, self_draw=True))) == []

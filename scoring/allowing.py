@@ -22,28 +22,31 @@ _Change = tuple[tuple[str, Any], ...]  # each option or pattern, and its new set
 
 
 def allowed_by(
-    layouts: Sequence[Hand], nearest: Verdict, context: Context, house: HouseRules
+    layouts: Sequence[Hand], lowest: Verdict, context: Context, house: HouseRules
 ) -> tuple[RuleChange, ...]:
-    """Changes that are enough alone or, if none is, in twos. A lower minimum comes last."""
+    """Changes that are enough alone or, if none is, in twos.
+
+    A lower minimum comes last, and is low enough whatever the answers to the open questions.
+    """
     hand, minimum, found = layouts[0], house.system.minimum, list[RuleChange]()
     if (
         hand.bonus and house.options.get(PLAYS_FLOWERS.id) is False
     ):  # nothing else counts until this is mended
         flowers = ((PLAYS_FLOWERS.id, True),)
-        return (_described(flowers, _tried(flowers, layouts, context, house).total, house),)
-    is_too_small = nearest.reason is Reason.BELOW_MINIMUM
+        return (_described(flowers, _tried(flowers, layouts, context, house)[1].total, house),)
+    is_too_small = lowest.reason is Reason.BELOW_MINIMUM
     steps = [(name, True) for name in house.system.allowances(hand, context) if not house.options[name]]
     if steps := steps + _removed_patterns(house):
         for change in (*combinations(steps, 1), *combinations(steps, 2)):
             if found and len(change) > 1:
                 break
-            after = _tried(change, layouts, context, house)
-            if after.reason is None:
-                found.append(_described(change, after.total, house))
+            after, nearest = _tried(change, layouts, context, house)
+            if nearest.reason is None:
+                found.append(_described(change, nearest.total, house))
             elif after.reason is Reason.BELOW_MINIMUM and minimum and not is_too_small:
                 found.append(_described((*change, (minimum, after.counted)), after.total, house))
     if is_too_small and minimum:
-        found.append(_described(((minimum, nearest.counted),), nearest.total, house))
+        found.append(_described(((minimum, lowest.counted),), lowest.total, house))
     return tuple(found)
 
 
@@ -55,15 +58,19 @@ def _removed_patterns(house: HouseRules) -> list[tuple[str, Any]]:
     return [(name, "limit" if value == LIMIT else value) for name, value in usual.items()]
 
 
-def _tried(change: _Change, layouts: Sequence[Hand], context: Context, house: HouseRules) -> Verdict:
+def _tried(
+    change: _Change, layouts: Sequence[Hand], context: Context, house: HouseRules
+) -> tuple[Verdict, Verdict]:
+    """The lowest verdict after the change, and the one that comes nearest to a win."""
     house = _changed(change, house)
     settings = dict(change)  # an option may answer a question, as `flowers` does
     context = context.but(**{one.id: settings[one.id] for one in house.asked_facts if one.id in settings})
     house.system.infer(layouts[0], context, house)
     try:
-        return lowest_result(possible_layouts(layouts, context, house), context, house, Effort()).nearest
+        found = lowest_result(possible_layouts(layouts, context, house), context, house, Effort())
     except InputError:  # too much is unknown, or the facts do not fit these rules
-        return Verdict(reason=Reason.BAD_CONTEXT)
+        return (Verdict(reason=Reason.BAD_CONTEXT),) * 2
+    return found.verdict, found.nearest
 
 
 @lru_cache(256)

@@ -117,7 +117,7 @@ def score_tiles(
     if message:
         found.update(zip(_MESSAGES, message.translations, strict=True))
     if nearest.reason:
-        found["allowed_by"] = allowed_by(layouts, nearest, context, house)
+        found["allowed_by"] = allowed_by(layouts, verdict, context, house)
     return score_of(found)
 
 

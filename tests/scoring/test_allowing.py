@@ -24,7 +24,7 @@ KNOWN = {"seat": "south", "round": "east", "self_draw": False}
             [({"seven_pairs": True, "four_alike_are_two_pairs": True}, 4)],
         ),
         ("hong-kong", {"min_fan": 5}, "1133m4499p77s2266z 1f", [({"seven_pairs": True, "min_fan": 4}, 4)]),
-        ("hong-kong", {}, "234m567p88s [345s] [777z]", [({"min_fan": 2}, 2)]),  # if it plays with flowers
+        ("hong-kong", {}, "234m567p88s [345s] [777z]", [({"min_fan": 1}, 1)]),
         (
             "hong-kong",
             {},
@@ -49,7 +49,7 @@ KNOWN = {"seat": "south", "round": "east", "self_draw": False}
         ("riichi", {"open_tanyao": False}, "234m567p34588s [666s]", [({"open_tanyao": True}, 1)]),
         ("taiwan", {}, "2255m4499p77s2233444z", [({"eight_pairs": True}, 9)]),
         ("taiwan", {"flowers": False}, "234m567p2348s [345s] [999m] 1f", [({"flowers": True}, 0)]),
-        ("mcr", {}, "234m567p22s [345s] [678m] 1f", [({"min_fan": 5}, 6)]),
+        ("mcr", {}, "234m567p22s [345s] [678m] 1f", [({"min_fan": 4}, 5)]),
         ("riichi", {}, "234m567p34588s [999s]", []),
         ("hong-kong", {}, "147m258p369s12345z", []),
         ("hong-kong", {"min_fan": 2}, "234m567p88s [345s] [777z]", []),  # an answer may yet make it a win
@@ -59,6 +59,12 @@ def test_offers(rules, options, hand, offers):
     result = score(hand, rules, house_rules=options, **KNOWN)
     assert not result.valid
     assert [(one.house_rules, one.total) for one in result.allowed_by] == offers
+
+
+def test_a_lower_minimum_is_enough_whatever_was_claimed():
+    scored = partial(score, "333456m789p555s55z", "mcr", gathered=True, winning_tile="5z", **KNOWN)
+    [offer] = scored().allowed_by
+    assert (offer.house_rules, scored(house_rules=offer.house_rules).valid) == ({"min_fan": 1}, True)
 
 
 def test_an_offer_is_named_in_each_language():

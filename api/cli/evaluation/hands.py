@@ -20,7 +20,7 @@ def grade_hands(index: Path, job: Evaluation) -> Result:
     truths = evaluate.read_index(index)
     readings = each_photo(job.models.read, [truth.photo for truth in truths], job.workers)
     results = [Outcome(truth, readings[truth.photo]) for truth in truths]
-    notes = check_reviewed(sum(result.is_own_output for result in results), len(results), index, job)
+    notes = check_reviewed(sum(result.is_own_output for result in results), len(results), index, job, "hands")
     failures = [result for result in results if result.wrong or result.silent_error]
     for failure in failures if job.failures else ():
         photo = failure.truth.photo

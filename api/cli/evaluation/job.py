@@ -37,7 +37,7 @@ class Result:
     shown: list[Table | str]
 
 
-def check_reviewed(own: int, photos: int, labels: Path, job: Evaluation) -> list[str]:
+def check_reviewed(own: int, photos: int, labels: Path, job: Evaluation, what: str = "photos") -> list[str]:
     if not own or job.reviewed:
         return []
     if own == photos:
@@ -49,7 +49,7 @@ def check_reviewed(own: int, photos: int, labels: Path, job: Evaluation) -> list
             "Correct it first, or pass --reviewed if you have checked it all and found nothing to change."
         )
         raise InputError(UNREVIEWED, f"{fault} {advice}")
-    return [f"{own} of {photos} photos are just as the model labelled them. If unchecked, they flatter it."]
+    return [f"{own} of {photos} {what} are just as the model labelled them. If unchecked, they flatter it."]
 
 
 def each_photo(work: Callable[[Path], T], photos: list[Path], workers: int) -> dict[Path, T]:

@@ -161,7 +161,7 @@ def _lay_melds(table: Tabletop, row: Run, melds: list[Run], flowers: Run, place:
         for number, run in enumerate(runs):
             start, end = table.ends(run)
             across = right + x - start if side > 0 else left - x - end
-            table.pieces += moved(run, complex(across, y + way * number * (table.length + spacing)))
+            table.put(moved(run, complex(across, y + way * number * (table.length + spacing))), way * 1j)
         return
     if place == "second row":
         _lay_second_row(table, row, melds, flowers)
@@ -265,7 +265,8 @@ def _lay_flowers(table: Tabletop, row: Run, flowers: Run, far: bool) -> None:
     rng, (left, right) = table.rng, table.ends(row)
     table.lined(flowers, pick((0.015, 0.03, 0.2), rng))
     if len(flowers) > 3 and table.chance(0.25):
-        moved(flowers[(cut := len(flowers) // 2) :], complex(-cut, table.length + 0.05))
+        cut, depths = len(flowers) // 2, [piece.at.imag for piece in flowers]
+        moved(flowers[cut:], complex(-cut, max(depths[:cut]) - min(depths[cut:]) + table.length + 0.05))
     if len(flowers) == 1:
         flowers[0].degrees += rng.normal(0, 20)
     if far:

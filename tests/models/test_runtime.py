@@ -56,7 +56,7 @@ def test_an_older_folder_still_reads_and_borrows_the_outputs_that_it_lacks(older
     assert seen.red[seen.faces.argmax(1) == Tile.S5].max() > 0.5
 
 
-@pytest.mark.parametrize(("name", "left_in_float"), [("finder", 3), ("reader", 0)])
+@pytest.mark.parametrize(("name", "left_in_float"), [("finder", 2), ("reader", 0)])
 def test_x86_fuses_every_convolution_but_the_finders_outputs(needs, tmp_path, name, left_in_float):
     import onnxruntime
 

@@ -221,8 +221,7 @@ def _score_win(scene: Scene, found: Outcome) -> None:
     if not score.valid:
         return
     of_deal = () if draft.win else deal_payments(deal, table)
-    # Until the winner is named, the deal's payments would list each player beside the win's unnamed parties.
-    found.payments = score.payments + (of_deal if "seat" in draft.hand.facts else ())
+    found.payments = score.payments + of_deal
     if table.position:
         found.deal = priced_as_agreed(deal, scene.past_deal, table) if found.is_settled else None
     elif score.payments:

@@ -67,9 +67,10 @@ def test_with_no_game_a_kong_makes_it_ask_for_the_winners_seat(page):
     assert changes == {"east": 15, "south": -2, "west": -8, "north": -5}
 
 
-def test_kongs_are_shown_beside_a_win_once_it_has_a_winner(guangdong):
+def test_kongs_are_added_to_a_win_once_it_has_a_winner(guangdong):
     guangdong.kong(3, 0).photo("222m55z111p777z999m").facts(source="wall")
     assert [one["who"] for one in guangdong.view["result"]["changes"]] == ["winner", "other"]
+    assert guangdong.view["result"]["payments"][-1]["cause"] == "kong"
 
 
 def test_kongs_are_paid_in_a_draw(guangdong):

@@ -106,6 +106,8 @@ def result_view(scene: Scene, found: Outcome, shown: HandView) -> Result:
         replace(one, payer=people.get(one.payer, one.payer), payee=people.get(one.payee, one.payee))
         for one in found.payments
     ]
+    # Until the winner is named, adding the deal's payments would count a player under two names.
+    totalled = payments[: len(score.payments)] if score and "seat" not in draft.hand.facts else payments
     is_waiting = hand.size == table.house.winning_size - 1 and not draft.loser and not found.wins
     unit = table.house.system.unit
     result = Result(
@@ -118,7 +120,7 @@ def result_view(scene: Scene, found: Outcome, shown: HandView) -> Result:
         found.needs,
         found.problems,
         payments,
-        _changes(payments),
+        _changes(totalled),
     )
     if found.deal and is_set_by_hand(found.deal, draft.win):
         agreed = sorted(row_changes(found.deal, draft.win).items(), key=lambda one: -one[1])

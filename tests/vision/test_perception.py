@@ -98,21 +98,20 @@ def test_a_flower_on_its_side_is_read_again_only_upright():
     assert np.array_equal(again.images, crop[None])
 
 
-def with_two_plain_tiles(colour, light=(1, 1, 1), least_presence=0.5):
+def with_two_plain_tiles(colour, light=(1, 1, 1)):
     image, boxes = Image.open(SAMPLE), np.array([box_of("2p"), box_of("5p")])
     for box in boxes:
         ImageDraw.Draw(image).rounded_rectangle((box + np.array([1, 1, -2, -2])).tolist(), 7, colour)
     lit = Image.fromarray(np.multiply(image, light).astype(np.uint8))
     seen = detect(encoded(lit), load_models(SHIPPED))
     there = seen[overlaps(boxes, seen.xyxy).argmax(1)]
-    assert there.presence.min() > least_presence
+    assert there.presence.min() > 0.5
     return there
 
 
 @pytest.mark.parametrize("colour", [(235, 150, 75), (240, 200, 60), (60, 160, 100), (185, 150, 220)])
 def test_a_coloured_back_lies_face_down(colour):
-    """The finder has seen only rendered backs. It gives a lilac one about 0.5, varying with the libraries."""
-    assert not with_two_plain_tiles(colour, least_presence=0.4).face_up.any()
+    assert not with_two_plain_tiles(colour).face_up.any()
 
 
 @pytest.mark.parametrize("light", [(1, 1, 1), (1, 0.62, 0.25), (0.75, 0.3, 1)])

@@ -82,7 +82,7 @@ class Outcomes:
         return verdict
 
     def asks_more(self, outcome: Outcome) -> bool:
-        """Whether its answers bring another fact into question, as a declaration may bring more indicators."""
+        """Whether its answers bring another fact into question, as a declaration can."""
         return any(fact.is_offered(self._answered(outcome), self._house) for fact in self._not_offered)
 
     def _answered(self, outcome: Outcome, **more: Any) -> Context:

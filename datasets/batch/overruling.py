@@ -42,4 +42,5 @@ def _with_boxes(seen: Detections, boxes: Boxes) -> Detections:
         np.append(seen.red, np.zeros(count)),
         frame,
         seen.calibrated,
+        seen.recalled,
     )

@@ -17,6 +17,7 @@ from sikwu.vision.core.frame import Frame
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.layout.doubts import SURE
 from sikwu.vision.layout.play import ANY_PLAY, play_of
+from sikwu.vision.perceive.recall import CLEAR as CLEAR_READING
 
 WIDTH, LENGTH = 40, 54
 WIN = "234m567p345888s55z"
@@ -418,8 +419,14 @@ def test_a_ready_hand_may_be_a_win_with_a_tile_missed():
 
 
 def test_a_policy_doubt_does_not_bend_the_confidence():
-    reading = read([*row("234m567p345888s5z"), ({"5z": 0.7, "6z": 0.01}, 13.13, 0)])
+    reading = read([*row("234m567p345888s5z"), ({"5z": 0.45, "6z": 0.01}, 13.13, 0)])
     assert (kinds(reading), reading.confidence > 0.8) == ({"face"}, True)
+
+
+@pytest.mark.parametrize("recalled", [False, True])
+def test_a_face_that_a_memory_may_have_misnamed_is_doubted_though_it_wins(recalled):
+    found = seen([*row("234m567p345888s5z"), ({"5z": CLEAR_READING, "6z": 0.01}, 13.13, 0)])
+    assert kinds(arrange(replace(found, recalled=recalled))) == ({"face"} if recalled else set())
 
 
 def test_a_short_hand_at_the_edge_may_be_cut_off():

@@ -25,6 +25,7 @@ class Detections:
     red: Floats  # the probability that it is a red five, if it is a five; 0 if unknown
     frame: Frame
     calibrated: bool = True  # False for another's model, whose readings are then never sure
+    recalled: bool = False  # a tile memory had a say in the faces
 
     @classmethod
     def from_faces(
@@ -40,7 +41,7 @@ class Detections:
     def __getitem__(self, rows: NDArray[Any]) -> "Detections":
         columns = (self.xyxy, self.presence, self.faces, self.facing, self.red)
         xyxy, presence, faces, facing, red = (column[rows] for column in columns)
-        return Detections(xyxy, presence, faces, facing, red, self.frame, self.calibrated)
+        return Detections(xyxy, presence, faces, facing, red, self.frame, self.calibrated, self.recalled)
 
     @property
     def face_up(self) -> NDArray[np.bool_]:

@@ -23,6 +23,7 @@ from sikwu.vision.layout.play import Play
 from sikwu.vision.layout.search import Candidate, FaceOdds, HandState, Trait, candidates, weighed
 
 _WEAK = 0.5  # a face that is likelier wrong than right is always doubted, lest a guess make a sure win
+_WEAK_IF_RECALLED = 0.75  # above what an example that may be misnamed can give a face
 
 
 class Cause(IntEnum):
@@ -205,7 +206,7 @@ def _misreadings(weighing: Weighing, rivals: list[tuple[Candidate, Risk]]) -> It
             Cause.UNREADABLE if not readable[box] else Cause.REREAD if box in best.reread else Cause.MISREAD
         )
         faces = tuple(sorted(tried, key=tried.__getitem__, reverse=True))
-        weak = strengths.item(box, face) < _WEAK
+        weak = strengths.item(box, face) < (_WEAK_IF_RECALLED if seen.recalled else _WEAK)
         yield Risk(cause, odds, (box,), faces=faces, always_report=weak or cause is not Cause.MISREAD)
 
 

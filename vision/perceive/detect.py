@@ -40,7 +40,8 @@ def perceive(
     presence, faces = joined(boxes, read)
     up = np.asarray(faces.any(1))
     facing = np.where(up[:, None], read.facing, 1 / TURNS)
-    found = Detections(boxes.xyxy * photo.reduction, presence, faces, facing, read.red * up, frame)
+    xyxy, recalled = boxes.xyxy * photo.reduction, bool(read.recalled.any())
+    found = Detections(xyxy, presence, faces, facing, read.red * up, frame, recalled=recalled)
     return found[presence > _LEAST_PRESENCE]
 
 

@@ -32,11 +32,13 @@ class Faces:
     facing: Floats  # of each number of quarter turns from upright
     red: Floats  # that it is a red five, if it is a five
     back: Floats  # that it is a tile's back, if it is no face
+    recalled: NDArray[np.bool_]  # whether a tile memory had a say
 
     @classmethod
     def unread(cls, count: int) -> "Faces":
         tiles = np.eye(NOT_A_TILE + 1)[np.full(count, NOT_A_TILE)]
-        return cls(tiles, np.full((count, TURNS), 1 / TURNS), np.zeros(count), np.zeros(count))
+        facing = np.full((count, TURNS), 1 / TURNS)
+        return cls(tiles, facing, np.zeros(count), np.zeros(count), np.zeros(count, bool))
 
     def spread(self, rows: NDArray[np.bool_]) -> "Faces":
         """With these crops where `rows` is true, and unread ones between."""
@@ -55,7 +57,8 @@ def read_faces(crops: Pixels, recall: Recall | None = None) -> InferenceSteps[Fa
     first, back = yield from _in_white_light(crops, first, back)
     turns = yield from _turned_upright(crops, first, facing)
     tiles = yield from _with_closer_looks(crops, turns)
-    return Faces(recall.weigh(tiles, *features) if recall else tiles, facing, red[:, 1], back[:, 1])
+    weighed = recall.weigh(tiles, *features) if recall else tiles
+    return Faces(weighed, facing, red[:, 1], back[:, 1], (weighed != tiles).any(1))
 
 
 def _in_white_light(crops: Pixels, first: Floats, back: Floats) -> InferenceSteps[tuple[Floats, Floats]]:

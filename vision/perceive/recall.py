@@ -19,7 +19,7 @@ from sikwu.vision.perceive.inference import InferenceRequest, InferenceSteps
 from sikwu.vision.perceive.memory import MOST_EXAMPLES, Example, parse_memory
 
 RULE = SHIPPED / "recall.npz"
-CLEAR = 0.7  # the layout always doubts a face that is read no more strongly than this
+CLEAR = 0.7  # once a memory has a say, the layout doubts any face that is read no more strongly than this
 _STRANGE = 3  # faces that the reader takes for others; fewer may be slips
 _TURNS = 4
 _UNLIKE = 0.5  # likeness is a cosine, and one below this says no more than having no example does

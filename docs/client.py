@@ -21,9 +21,10 @@ def post(path, body):
 def ask(text, answers):
     """A bot would show buttons."""
     print(text)
-    for number, answer in enumerate(answers, 1):
+    buttons = {str(number): answer for number, answer in enumerate(answers, 1)}
+    for number, answer in buttons.items():
         print(f"  {number}. {answer['text']}")
-    return answers[int(input("> ")) - 1]
+    return buttons.get(input("> ").strip()) or ask(text, answers)
 
 
 photo = base64.b64encode(Path(sys.argv[1]).read_bytes()).decode()

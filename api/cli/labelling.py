@@ -116,6 +116,9 @@ def _cautions(batch: Batch, summary: Summary) -> Iterator[str]:
         if listed.unknown and (summary.changes.changed or batch.house):
             rows, advice = counted(listed.unknown, "row"), "Move it away, and --hands lists them afresh."
             yield f"{listed.path} keeps {rows} that this release did not write, and cannot update. {advice}"
+    if len(summary.listings) > 1 and any(listed.added for listed in summary.listings):
+        both = " and ".join(listed.path.name for listed in summary.listings)
+        yield f"{both} are separate lists. A row that you correct in one is not corrected in the other."
     if summary.elsewhere:
         count, first = counted(len(summary.elsewhere), "photo"), summary.elsewhere[0]
         advice = "sikwu reads them. For other programs, `sikwu convert` gathers them in one format."

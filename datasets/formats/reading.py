@@ -78,11 +78,28 @@ def _read(
         versions[path.stem if path.stem in histories else path].append(_annotated(entry, path, meant, tree))
     found = (standing(some, histories.get(some[0].image.stem)) for some in versions.values())
     if chosen := [photo for photo in found if wanted(photo.split)]:
-        return chosen
+        return _with_corrections_from_outside(chosen, tree, histories)
     kinds = "YOLO, COCO, Pascal VOC, CVAT, Label Studio or LabelMe labels"
     splits = sorted({entry.split or "none" for entry in _entries(tree, lambda split: True)})
     fault = f"has only the splits: {', '.join(splits)}" if splits else f"holds no {kinds}"
     raise InputError("bad_dataset" if splits else NO_LABELS, f"{tree.source} {fault}.")
+
+
+def _with_corrections_from_outside(
+    photos: list[Annotated], tree: Tree, histories: dict[str, History]
+) -> list[Annotated]:
+    """Given only a part of sikwu's folder, such as `images`, its photos may be corrected in another part."""
+    own = own_folder(tree.root)
+    uncorrected = {
+        one.image for one in photos if one.origin is Origin.PREDICTED and one.image.is_relative_to(tree.root)
+    }
+    if not (own and uncorrected) or tree.chosen or own == tree.root.resolve():
+        return photos
+    whole = {one.image.stem: one for one in read_all(Tree(own), histories)}
+    return [
+        replace(whole.get(one.image.stem, one), image=one.image) if one.image in uncorrected else one
+        for one in photos
+    ]
 
 
 def _is_approved(entry: Entry, histories: dict[str, History]) -> bool:

@@ -95,7 +95,8 @@ def test_a_python_result_is_the_same_json(client):
 
 def test_the_example_client_reaches_the_payments(server, smudged, tmp_path):
     command = [sys.executable, "-X", "utf8", ROOT / "docs" / "client.py", smudged, server.address]
-    done = subprocess.run(command, input="1\n" * 20, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    typed = "9\nyes\n" + "1\n" * 20
+    done = subprocess.run(command, input=typed, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert "See doubt.jpg" in done.stdout
     assert " pays " in done.stdout.splitlines()[-1]

@@ -173,6 +173,26 @@ def test_a_photo_that_was_found_right_is_kept_or_restored(loop, sikwu, name):
     assert (again(out, memory).changes.changed, unchanged()) == (1, "abd")
 
 
+def test_the_images_folder_alone_has_the_corrections_that_lie_beside_it(loop, sikwu):
+    source, _, truth = loop
+    convert(source, out := source.with_name("labelme"), "labelme", None, lambda done, total: None)
+    file = now(out)["c"].file
+    as_written = file.read_bytes()
+    labelme.overwrite(out, [replace(now(out)["c"], boxes=truth["c"])])
+    file.rename(out / file.name)
+    file.write_bytes(as_written)
+    sikwu("convert", "labelme/images", "--out", "new", "--format", "coco")
+    converted = now(out.with_name("new"))
+    assert (same_boxes(converted["c"].boxes, truth["c"]), len(converted)) == (True, 6)
+    assert (converted["c"].origin, converted["d"].origin) == (Origin.CORRECTED, Origin.PREDICTED)
+    assert read_labelled(file)[0].origin is Origin.PREDICTED  # a file that is named is read alone
+
+
+def test_a_second_list_of_hands_is_said_to_be_separate(loop, sikwu):
+    said = [sikwu("label", "--out", "out", "--hands", kind, *ONE).stderr for kind in ("csv", "jsonl", "csv")]
+    assert ["are separate lists" in one for one in said] == [False, True, False]
+
+
 def test_an_approval_counts_in_a_lesson_and_survives_a_conversion(loop, sikwu):
     out, memory, _ = loop
     refused = sikwu("approve", "photos/c.jpg")

@@ -24,6 +24,7 @@ from sikwu.datasets.formats import FORMATS, labelme, read_all, read_labelled, yo
 from sikwu.datasets.formats.tree import Tree
 from sikwu.scoring import InputError
 from sikwu.scoring.core.notation import parse_tiles
+from sikwu.scoring.core.tiles import Tile
 from sikwu.vision.files import detect
 from sikwu.vision.layout.arrange import arrange
 from sikwu.vision.networks.manifest import SHIPPED
@@ -65,7 +66,8 @@ def again(out, memory=None, report=lambda done, total: None):
 def strange(tmp_path_factory):
     """A folder with `photos`, `out` of which two are corrected, with one slip, and `memory.json`."""
     folder, truth = tmp_path_factory.mktemp("loop"), {}
-    places = boxes_of(detect(SAMPLE.read_bytes(), load_models(SHIPPED, 1), square_rows=False))
+    found = boxes_of(detect(SAMPLE.read_bytes(), load_models(SHIPPED, 1), square_rows=False))
+    places = sorted(found, key=lambda box: box.tile)  # by position, a pixel would decide the order
     (folder / "photos").mkdir()
     for number, name in enumerate(CORRECTED + REST):
         photo, truth[name] = strange_photo(places, number)
@@ -185,7 +187,7 @@ def test_the_images_folder_alone_has_the_corrections_that_lie_beside_it(loop, si
     converted = now(out.with_name("new"))
     assert (same_boxes(converted["c"].boxes, truth["c"]), len(converted)) == (True, 6)
     assert (converted["c"].origin, converted["d"].origin) == (Origin.CORRECTED, Origin.PREDICTED)
-    assert read_labelled(file)[0].origin is Origin.PREDICTED  # a file that is named is read alone
+    assert read_all(Tree(file))[0].origin is Origin.PREDICTED  # a file that is named is read alone
 
 
 def test_a_second_list_of_hands_is_said_to_be_separate(loop, sikwu):
@@ -212,7 +214,7 @@ def test_listed_hands_follow_the_labels_but_keep_a_persons_changes(loop, sikwu, 
         return {Path(file).stem: row for file, row in read_listing(path, ()).rows.items()}
 
     assert "Listed the hands of 6 photos" in sikwu(*command, "--hands", kind, "--rules", "classical").stdout
-    assert rows()["b"]["hand"] == "1199m22288p33s" != rows()["c"]["hand"]  # only a person knew these faces
+    assert rows()["b"]["hand"] == "11199m288p333s" != rows()["c"]["hand"]  # only a person knew these faces
     edits = [{**rows()["e"], "hand": "123m"}, {**rows()["c"], "who": "East"}]
     path.write_text("".join(read_listing(path, ["who"]).with_rows(edits)), "utf-8")
     printed = sikwu(*command, "--again", "--memory", "memory.json").stdout
@@ -236,7 +238,7 @@ def test_listed_hands_follow_the_labels_but_keep_a_persons_changes(loop, sikwu, 
 def test_a_hand_is_read_from_a_persons_boxes():
     seen = detect(SAMPLE.read_bytes(), load_models(SHIPPED, 1))
     labels, hand = boxes_of(seen), arrange(seen).hand
-    missed = seen[np.arange(len(seen)) != 3]
+    missed = seen[seen.faces.argmax(1) != Tile.P3]
     assert arrange(missed).hand != hand == arrange(overruled(missed, labels, Extras())).hand
     assert boxes_of(overruled(seen, labels[1:], Extras())) == tuple(
         replace(box, confidence=1) for box in labels[1:]

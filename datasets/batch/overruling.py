@@ -1,5 +1,7 @@
 """Puts a person's labels in place of what the model saw, so that the layout reads their hand."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sikwu.datasets.annotations import Box, Boxes, Extras, corners, paired
@@ -34,13 +36,11 @@ def _with_boxes(seen: Detections, boxes: Boxes) -> Detections:
     centres = frame.in_view((low + high) @ (0.5, 0.5j))
     middles = np.column_stack([centres.real, centres.imag])
     half = (high - low) / 2 / (abs(np.cos(frame.slant)) + abs(np.sin(frame.slant)))  # as a slant widens a box
-    return Detections(
-        np.vstack([seen.xyxy, np.hstack([middles - half, middles + half])]),
-        np.append(seen.presence, np.ones(count)),
-        np.vstack([seen.faces, np.full((count, len(TILES)), 1 / len(TILES))]),
-        np.vstack([seen.facing, np.full((count, TURNS), 1 / TURNS)]),
-        np.append(seen.red, np.zeros(count)),
-        frame,
-        seen.calibrated,
-        seen.recalled,
+    return replace(
+        seen,
+        xyxy=np.vstack([seen.xyxy, np.hstack([middles - half, middles + half])]),
+        presence=np.append(seen.presence, np.ones(count)),
+        faces=np.vstack([seen.faces, np.full((count, len(TILES)), 1 / len(TILES))]),
+        facing=np.vstack([seen.facing, np.full((count, TURNS), 1 / TURNS)]),
+        red=np.append(seen.red, np.zeros(count)),
     )

@@ -1,6 +1,6 @@
 """Everything in a photo that may be a tile. This is all that the layout knows of the photo."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ class Detections:
     def __getitem__(self, rows: NDArray[Any]) -> "Detections":
         columns = (self.xyxy, self.presence, self.faces, self.facing, self.red)
         xyxy, presence, faces, facing, red = (column[rows] for column in columns)
-        return Detections(xyxy, presence, faces, facing, red, self.frame, self.calibrated, self.recalled)
+        return replace(self, xyxy=xyxy, presence=presence, faces=faces, facing=facing, red=red)
 
     @property
     def face_up(self) -> NDArray[np.bool_]:

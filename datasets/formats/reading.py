@@ -63,7 +63,8 @@ def _read(
 ) -> list[Annotated]:
     if not os.path.exists(tree.source):  # noqa: PTH110 - Path raises on long names
         raise InputError(NO_LABELS, f"{tree.source} does not exist, so it has no labels.")
-    histories = histories_in(own_folder(tree.root)) if histories is None else histories
+    own = own_folder(tree.root)
+    histories = histories_in(own) if histories is None else histories
     # A correction may be in a file that knows nothing of the split, so in sikwu's folder all are read.
     opened = (lambda split: True) if histories else wanted
     entries = [entry for entry in _entries(tree, opened) if opened(entry.split)]
@@ -78,7 +79,7 @@ def _read(
         versions[path.stem if path.stem in histories else path].append(_annotated(entry, path, meant, tree))
     found = (standing(some, histories.get(some[0].image.stem)) for some in versions.values())
     if chosen := [photo for photo in found if wanted(photo.split)]:
-        return _with_corrections_from_outside(chosen, tree, histories)
+        return _with_corrections_from_outside(chosen, tree, own, histories)
     kinds = "YOLO, COCO, Pascal VOC, CVAT, Label Studio or LabelMe labels"
     splits = sorted({entry.split or "none" for entry in _entries(tree, lambda split: True)})
     fault = f"has only the splits: {', '.join(splits)}" if splits else f"holds no {kinds}"
@@ -86,14 +87,15 @@ def _read(
 
 
 def _with_corrections_from_outside(
-    photos: list[Annotated], tree: Tree, histories: dict[str, History]
+    photos: list[Annotated], tree: Tree, own: Path | None, histories: dict[str, History]
 ) -> list[Annotated]:
     """Given only a part of sikwu's folder, such as `images`, its photos may be corrected in another part."""
-    own = own_folder(tree.root)
+    if not own or tree.chosen or own == tree.root.resolve():
+        return photos
     uncorrected = {
         one.image for one in photos if one.origin is Origin.PREDICTED and one.image.is_relative_to(tree.root)
     }
-    if not (own and uncorrected) or tree.chosen or own == tree.root.resolve():
+    if not uncorrected:
         return photos
     whole = {one.image.stem: one for one in read_all(Tree(own), histories)}
     return [
